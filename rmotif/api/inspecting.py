@@ -1,0 +1,7 @@
+"""The verbs that look at and tidy the database."""
+
+from rmotif.api.base import Verbs
+
+
+class Inspecting(Verbs):
+    pass

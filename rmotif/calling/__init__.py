@@ -1,0 +1,1 @@
+"""From evidence to calibrated calls: training a model and applying it."""

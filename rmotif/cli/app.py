@@ -1,0 +1,84 @@
+"""The `rmotif` command: finds the subcommand, and turns errors into messages and exit codes."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from rmotif.errors import RmotifError
+from rmotif.version import __version__
+
+# Each is a module of this package with a function `command`, or a Typer `group`.
+COMMANDS = (
+    "demo",
+    "fetch",
+    "load",
+    "train",
+    "annotate",
+    "explain",
+    "evaluate",
+    "report",
+    "export",
+    "study",
+    "sql",
+    "info",
+    "drop",
+)
+
+
+def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for name in names:
+        module = import_module(f"rmotif.cli.{name}")
+        if hasattr(module, "group"):
+            app.add_typer(module.group, name=name)
+        else:
+            app.command(name)(module.command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = _database_after_command(sys.argv[1:] if arguments is None else arguments)
+    # Only the command that was asked for is imported.
+    app = build((arguments[0],)) if arguments and arguments[0] in COMMANDS else build()
+    try:
+        app(arguments, prog_name="rmotif")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except RmotifError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    return 0
+
+
+def _fail(message: str) -> int:
+    print(f"Error: {message}", file=sys.stderr)
+    return 1
+
+
+def _database_after_command(arguments: list[str]) -> list[str]:
+    """People type --db before the command as often as after it."""
+    first = arguments[0] if arguments else ""
+    length = 2 if first == "--db" else 1 if first.startswith("--db=") else 0
+    return arguments[length:] + arguments[:length]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"rmotif {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Give proteins their enzyme (EC) numbers, with a confidence and a reason."""

@@ -1,0 +1,1 @@
+"""Families, reactive motifs and the scan that finds them in new proteins."""

@@ -1,0 +1,1 @@
+"""Input files, recognised by their content and streamed."""

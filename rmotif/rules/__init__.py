@@ -1,0 +1,1 @@
+"""Association rules from InterPro entries and motifs to EC numbers."""

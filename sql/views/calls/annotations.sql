@@ -1,0 +1,28 @@
+-- One row per call, and one for each protein without a call. Several rows for a protein are several activities.
+SELECT
+    b.name AS batch,
+    p.protein_id,
+    c.ec,  -- EC number called; NULL unless the status is called or partial.
+    c.confidence,  -- Probability that the EC number is right.
+    c.status,  -- called, partial, site_lost, no_call or skipped.
+    c.start,  -- First residue of the region behind the call.
+    c.stop,  -- Last residue of that region.
+    e.name AS ec_name,
+    c.evidence,  -- motifs, rules or both.
+    c.nearest_id,  -- The most similar reference protein in the family behind the call.
+    c.identity,  -- Percent identity to it.
+    c.coverage,  -- Percent of it that is aligned.
+    nullif(array_to_string(list_transform(c.motif_keys, lambda k: 'M' || k), ','), '') AS motif_ids,  -- Motifs found.
+    nullif(array_to_string(list_transform(c.rule_keys, lambda k: 'R' || k), ','), '') AS rule_ids,  -- Rules that fired.
+    c.lost_ec,  -- For site_lost, the EC number that the protein would have had.
+    c.lost_site,  -- For site_lost, the substituted residues, such as H57A.
+    nullif(concat_ws('; ', c.reason, p.note), '') AS note,  -- Why nothing was called; what reading changed.
+    c.family_id,
+    r.model_id,
+    c.ordinal
+FROM stored_calls AS c
+INNER JOIN runs AS r ON c.run_key = r.run_key
+INNER JOIN stored_batches AS b ON r.batch_key = b.batch_key
+INNER JOIN stored_proteins AS p ON r.batch_key = p.batch_key AND c.ordinal = p.ordinal
+LEFT JOIN enzymes AS e ON c.ec = e.ec
+WHERE r.state = 'current' AND b.state = 'ready'
