@@ -1,0 +1,78 @@
+"""The cores and memory that this process is granted by the machine, its container and its job scheduler."""
+
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from rmotif.errors import RmotifError
+
+# SLURM, Grid Engine, PBS, Torque and LSF.
+_CORE_VARIABLES = ("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "NSLOTS", "NCPUS", "PBS_NUM_PPN", "LSB_DJOB_NUMPROC")
+_SIZE = re.compile(r"(\d+(?:\.\d+)?) *([kmgt])(i?)b?", re.IGNORECASE)
+
+
+def granted_threads(environment: Mapping[str, str] = os.environ, root: Path = Path("/")) -> int:
+    """The tightest of the CPU affinity, the cgroup quotas and the scheduler's allocation."""
+    limits = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
+    for folder in _cgroup_folders(root, "cpu"):
+        quota = _numbers(folder / "cpu.max", folder / "cpu.cfs_quota_us", folder / "cpu.cfs_period_us")
+        if len(quota) == 2:  # Without a quota, only the period is a number.
+            limits.append(math.ceil(quota[0] / quota[1]))
+    limits += filter(None, (_count(environment, name) for name in _CORE_VARIABLES))
+    return max(1, min(limits))
+
+
+def granted_memory(environment: Mapping[str, str] = os.environ, root: Path = Path("/")) -> int:
+    """In bytes, the tightest of the machine's memory, the cgroup limits and SLURM's allocation."""
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    for folder in _cgroup_folders(root, "memory"):
+        limits += _numbers(folder / "memory.max", folder / "memory.limit_in_bytes")
+    per_core = _count(environment, "SLURM_MEM_PER_CPU") * (_count(environment, "SLURM_CPUS_ON_NODE") or 1)
+    if megabytes := _count(environment, "SLURM_MEM_PER_NODE") or per_core:
+        limits.append(megabytes << 20)
+    return min(limits)
+
+
+def parse_size(size: str | int) -> int:
+    """Bytes in a size such as 4GB, 512MiB or 4G. As in SLURM and Docker, a lone letter is a power of 1024."""
+    if isinstance(size, int):
+        return size
+    match = _SIZE.fullmatch(size.strip())
+    if not match:
+        raise RmotifError(f"{size!r} is not an amount of memory. Give it with a unit, such as 4GB or 512MB.")
+    number, prefix, binary = match.groups()
+    base = 1000 if match.group().lower().endswith("b") and not binary else 1024
+    return int(float(number) * base ** ("kmgt".index(prefix.lower()) + 1))
+
+
+def format_size(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"
+
+
+def _cgroup_folders(root: Path, controller: str) -> Iterator[Path]:
+    """This process's cgroup and its ancestors, any of which may hold the limit, in cgroup v1 or v2."""
+    for line in _text(root / "proc/self/cgroup").splitlines():
+        _, controllers, name = line.split(":", 2)
+        if not controllers or controller in controllers.split(","):
+            mount = root / "sys/fs/cgroup" / (controller if controllers else "")
+            group = Path(name.lstrip("/"))
+            yield from (mount / folder for folder in (group, *group.parents))
+
+
+def _numbers(*files: Path) -> list[int]:
+    """The numbers in those of the files that exist. No limit is written as max or -1, and gives none."""
+    return [int(word) for file in files for word in _text(file).split() if word.isdecimal()]
+
+
+def _text(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8")
+    except OSError:
+        return ""
+
+
+def _count(environment: Mapping[str, str], name: str) -> int:
+    value = environment.get(name, "")
+    return int(value) if value.isdecimal() else 0
