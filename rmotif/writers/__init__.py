@@ -1,0 +1,1 @@
+"""Calls, motifs, rules and models in other tools' formats, one module per format."""

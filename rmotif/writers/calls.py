@@ -1,0 +1,96 @@
+"""Opens the right writer for calls, for both `annotate -o` and `export`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from rmotif.errors import RmotifError
+from rmotif.progress import Progress
+from rmotif.store.connection import scratch
+from rmotif.store.statements import statement
+from rmotif.writers import tables
+from rmotif.writers.destination import as_destination, choose_format, open_output, refuse_to_replace
+
+COLUMNS = pa.schema(
+    [
+        ("protein_id", pa.string()),
+        ("ec", pa.string()),
+        ("confidence", pa.float64()),
+        ("status", pa.string()),
+        ("ec_name", pa.string()),
+        ("start", pa.int32()),
+        ("stop", pa.int32()),
+        ("evidence", pa.string()),
+        ("nearest_id", pa.string()),
+        ("identity", pa.float64()),
+        ("coverage", pa.float64()),
+        ("motif_ids", pa.string()),
+        ("rule_ids", pa.string()),
+        ("lost_ec", pa.string()),
+        ("lost_site", pa.string()),
+        ("note", pa.string()),
+    ]
+)
+
+EXTENSIONS = tables.EXTENSIONS
+
+
+@dataclass(frozen=True)
+class CallsWriter:
+    """`write` takes rows of the `annotations` view in order, with all of a protein's rows in one table.
+
+    Where `needs_proteins` is set, each row must also have its protein's `description`, `given_ecs` (a list),
+    `contig`, `gene_start`, `gene_stop` and `strand`.
+    """
+
+    format: str
+    write: tables.Write
+    needs_proteins: bool = False
+
+
+@contextmanager
+def open_calls(
+    destination: Path | None,
+    format: str | None = None,
+    *,
+    min_confidence: float | None = None,
+    one_row_per_protein: bool = False,
+    template: Path | None = None,
+    inputs: Sequence[Path] = (),
+    progress: Progress | None = None,
+) -> Iterator[CallsWriter]:
+    """Write calls to a file, whole or not at all, or to standard output. What cannot work fails on entry.
+
+    `inputs` are the files being read: none is overwritten, and a genome among them is the default `template`.
+    """
+    destination = as_destination(destination)
+    format = choose_format(destination, format, EXTENSIONS)
+    check_confidence(min_confidence)
+    refuse_to_replace(destination, [*inputs, *([template] if template else [])])
+    with open_output(destination) as file, tables.open_table(file, format, COLUMNS) as write_rows:
+
+        def write(rows: pa.Table) -> None:
+            rows = rows.select(COLUMNS.names).cast(COLUMNS)
+            if min_confidence:
+                rows = _reshaped(rows, "export/confident_calls", {"min_confidence": min_confidence})
+            if one_row_per_protein:
+                rows = _reshaped(rows, "export/one_row_per_protein", {})
+            write_rows(rows)
+
+        yield CallsWriter(format, write)
+
+
+def check_confidence(min_confidence: float | None) -> None:
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise RmotifError(f"--min-confidence is a probability from 0 to 1, such as 0.9, not {min_confidence:g}.")
+
+
+def _reshaped(rows: pa.Table, query: str, parameters: dict[str, float]) -> pa.Table:
+    with scratch() as connection:
+        connection.register("calls", rows.append_column("place", pa.array(np.arange(len(rows)))))
+        reshaped = connection.sql(statement(query), params=parameters).to_arrow_table()
+    return reshaped.select(COLUMNS.names).cast(COLUMNS)
