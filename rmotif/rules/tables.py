@@ -1,5 +1,7 @@
 """The Arrow tables that go into and come out of the miner and the matcher."""
 
+from dataclasses import dataclass
+
 import pyarrow as pa
 
 # One row per protein. An item is an InterPro accession (IPR...), a motif id (M...) or a site group id (S...).
@@ -24,3 +26,14 @@ MATCHES = pa.schema(
         ("clade", pa.int32()),
     ]
 )
+
+# The tables that make the rules complete without the reference batch.
+RULE_TABLES = ("stored_rules", "rule_clades")
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """The rows of RULE_TABLES, with their columns in the database's order."""
+
+    stored_rules: pa.Table
+    rule_clades: pa.Table

@@ -1,0 +1,34 @@
+"""Which rules fire on which proteins."""
+
+import numpy as np
+import pyarrow as pa
+
+from rmotif.rules.tables import MATCHES, RuleSet
+from rmotif.store.connection import scratch
+from rmotif.store.statements import statement
+
+RULES_SHOWN = 3
+# Bounds the join's memory, whatever the number of proteins.
+_PROTEINS_AT_ONCE = 100_000
+
+
+class Matcher:
+    """Holds no connection, so it is cheap to make and threads can share it."""
+
+    def __init__(self, rule_set: RuleSet) -> None:
+        self._rules = rule_set.stored_rules
+        self._parameters = {"clades": [1, *rule_set.rule_clades["clade"].to_pylist()], "shown": RULES_SHOWN}
+
+    def match(self, transactions: pa.Table, threads: int = 1) -> pa.Table:
+        """MATCHES for a table with the `items` and `lineage` of TRANSACTIONS."""
+        rows = pa.array(np.arange(len(transactions), dtype=np.int32))
+        queries = transactions.select(["items", "lineage"]).append_column("row", rows)
+        parts = [MATCHES.empty_table()]
+        with scratch() as connection:
+            connection.execute("SET threads = ?", [threads])
+            connection.register("stored_rules", self._rules)
+            for start in range(0, len(queries), _PROTEINS_AT_ONCE):
+                connection.register("queries", queries.slice(start, _PROTEINS_AT_ONCE))
+                matches = connection.sql(statement("rules/matches"), params=self._parameters).to_arrow_table()
+                parts.append(matches.cast(MATCHES))
+        return pa.concat_tables(parts)
