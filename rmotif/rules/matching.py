@@ -16,7 +16,7 @@ class Matcher:
     """Holds no connection, so it is cheap to make and threads can share it."""
 
     def __init__(self, rule_set: RuleSet) -> None:
-        self._rules = rule_set.stored_rules
+        self._rule_set = rule_set
         self._parameters = {"clades": [1, *rule_set.rule_clades["clade"].to_pylist()], "shown": RULES_SHOWN}
 
     def match(self, transactions: pa.Table, threads: int = 1) -> pa.Table:
@@ -26,7 +26,8 @@ class Matcher:
         parts = [MATCHES.empty_table()]
         with scratch() as connection:
             connection.execute("SET threads = ?", [threads])
-            connection.register("stored_rules", self._rules)
+            connection.register("stored_rules", self._rule_set.stored_rules)
+            connection.register("rule_itemsets", self._rule_set.rule_itemsets)
             for start in range(0, len(queries), _PROTEINS_AT_ONCE):
                 connection.register("queries", queries.slice(start, _PROTEINS_AT_ONCE))
                 matches = connection.sql(statement("rules/matches"), params=self._parameters).to_arrow_table()

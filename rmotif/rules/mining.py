@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pyarrow as pa
 
 from rmotif.rules.settings import PAPER_CLADES, RuleSettings
-from rmotif.rules.tables import RuleSet
+from rmotif.rules.tables import RULE_TABLES, RuleSet
 from rmotif.rules.vocabulary import Vocabulary
 from rmotif.store.connection import Connection, scratch
 from rmotif.store.statements import statement
@@ -30,10 +30,8 @@ def mine(
             _run(connection, "motif_population")
             _apriori(connection, settings)
 
-        return RuleSet(
-            stored_rules=connection.sql(statement("rules/mining/numbered_rules")).to_arrow_table(),
-            rule_clades=connection.sql("SELECT * EXCLUDE (ancestors) FROM clades ORDER BY clade").to_arrow_table(),
-        )
+        _run(connection, "numbered_rules")
+        return RuleSet(**{name: connection.view(name).to_arrow_table() for name in RULE_TABLES})
 
 
 def _apriori(connection: Connection, settings: RuleSettings) -> None:

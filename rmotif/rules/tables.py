@@ -28,7 +28,7 @@ MATCHES = pa.schema(
 )
 
 # The tables that make the rules complete without the reference batch.
-RULE_TABLES = ("stored_rules", "rule_clades")
+RULE_TABLES = ("stored_rules", "rule_itemsets", "rule_clades")
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,5 @@ class RuleSet:
     """The rows of RULE_TABLES, with their columns in the database's order."""
 
     stored_rules: pa.Table
+    rule_itemsets: pa.Table
     rule_clades: pa.Table

@@ -1,6 +1,6 @@
 -- One row per protein and EC number for which a rule fires. A rule fires when the protein has all its items and is
 -- in its clade, unless the protein is also in a subclade that has enough evidence of its own on those items.
-WITH proteins AS MATERIALIZED (
+WITH RECURSIVE proteins AS (
     SELECT
         row,
         items,
@@ -20,66 +20,98 @@ baskets AS MATERIALIZED (
     GROUP BY items, clades
 ),
 
-held AS (
+branches AS MATERIALIZED (
+    SELECT
+        min(basket) AS branch,
+        list(basket) AS baskets,
+        clades
+    FROM baskets
+    GROUP BY clades
+),
+
+basket_branches AS (
+    SELECT
+        branch,
+        unnest(baskets) AS basket
+    FROM branches
+),
+
+held AS MATERIALIZED (
     SELECT
         basket,
-        items,
-        clades,
         unnest(list_distinct(items)) AS item
     FROM baskets
 ),
 
-fired AS (
+-- The subset join: walk down the tree of itemsets, one held item at a time.
+walk AS (
     SELECT
         h.basket,
-        r.ec,
-        r.rule_key,
-        r.n,
-        r.n_items,
-        r.clade,
-        len(r.items)::INTEGER AS size
+        s.itemset_key,
+        s.is_prefix
     FROM held AS h
-    INNER JOIN stored_rules AS r ON h.item = r.rarest_item
-    WHERE
-        CASE
-            WHEN NOT list_contains(h.clades, r.clade) THEN FALSE
-            WHEN list_has_any(h.clades, r.superseded_in) THEN FALSE
-            WHEN len(r.items) = 1 THEN TRUE
-            ELSE list_has_all(h.items, r.items)
-        END
+    INNER JOIN rule_itemsets AS s ON h.item = s.item AND s.prefix_key IS NULL
+    UNION ALL
+    SELECT
+        w.basket,
+        s.itemset_key,
+        s.is_prefix
+    FROM walk AS w
+    INNER JOIN held AS h ON w.basket = h.basket
+    INNER JOIN rule_itemsets AS s ON w.itemset_key = s.prefix_key AND h.item = s.item
+    WHERE w.is_prefix
 ),
 
--- The best rule has the highest confidence after one more counterexample; then the fewest items.
-ranked AS (
+found AS MATERIALIZED (
     SELECT
-        *,
-        row_number() OVER (PARTITION BY basket, ec ORDER BY n / (n_items + 1) DESC, size ASC, rule_key ASC) AS place
-    FROM fired
+        w.basket,
+        b.branch,
+        w.itemset_key
+    FROM walk AS w
+    INNER JOIN basket_branches AS b ON w.basket = b.basket
 ),
 
-summaries AS (
+situations AS (
+    SELECT DISTINCT
+        branch,
+        itemset_key
+    FROM found
+),
+
+applicable AS MATERIALIZED (
     SELECT
-        basket,
-        ec,
-        arg_min(rule_key, place, $shown) AS rule_keys,
-        count(*)::INTEGER AS rules,
-        arg_min(n, place) AS n,
-        arg_min(n / n_items, place) AS confidence,
-        arg_min(size, place) AS size,
-        arg_min(clade, place) AS clade
-    FROM ranked
-    GROUP BY basket, ec
+        s.branch,
+        s.itemset_key,
+        r.ec,
+        r.rule_key
+    FROM situations AS s
+    INNER JOIN branches AS b ON s.branch = b.branch
+    INNER JOIN stored_rules AS r ON s.itemset_key = r.itemset_key
+    WHERE CASE WHEN list_contains(b.clades, r.clade) THEN NOT list_has_any(b.clades, r.superseded_in) END
+),
+
+-- Rules are numbered from the strongest.
+fired AS (
+    SELECT
+        f.basket,
+        a.ec,
+        min(a.rule_key, $shown) AS rule_keys,
+        count(*)::INTEGER AS rules
+    FROM found AS f
+    INNER JOIN applicable AS a ON f.branch = a.branch AND f.itemset_key = a.itemset_key
+    GROUP BY f.basket, a.ec
 )
 
 SELECT
     unnest(b.members) AS row,
-    s.ec,
-    s.rule_keys,
-    s.rules,
-    s.n,
-    s.confidence,
-    s.size,
-    s.clade
-FROM summaries AS s
-INNER JOIN baskets AS b ON s.basket = b.basket
-ORDER BY row, s.ec;
+    fired.ec,
+    fired.rule_keys,
+    fired.rules,
+    best.n,
+    best.n / best.n_items AS confidence,
+    len(best.items)::INTEGER AS size,
+    best.clade
+FROM fired
+INNER JOIN stored_rules AS best ON fired.rule_keys[1] = best.rule_key
+INNER JOIN baskets AS b ON fired.basket = b.basket
+ORDER BY row, fired.ec;

@@ -1,5 +1,5 @@
 -- One row per basket: a distinct list of items, which stands for all the proteins that have it.
-CREATE OR REPLACE TABLE named_baskets AS
+CREATE OR REPLACE TABLE baskets AS
 SELECT
     (row_number() OVER ())::INTEGER AS basket,
     items
@@ -10,7 +10,7 @@ GROUP BY items;
 CREATE OR REPLACE TABLE items AS
 WITH held AS (
     SELECT unnest(list_distinct(items)) AS name
-    FROM named_baskets
+    FROM baskets
 )
 
 SELECT
@@ -26,7 +26,7 @@ WITH held AS (
     SELECT
         basket,
         unnest(list_distinct(items)) AS name
-    FROM named_baskets
+    FROM baskets
 )
 
 SELECT
@@ -34,14 +34,6 @@ SELECT
     items.item
 FROM held
 INNER JOIN items ON held.name = items.name;
-
--- One row per basket, with its items as numbers.
-CREATE OR REPLACE TABLE baskets AS
-SELECT
-    basket,
-    list(item) AS items
-FROM basket_items
-GROUP BY basket;
 
 -- One row per basket, clade and list of EC numbers, with its number of proteins.
 CREATE OR REPLACE TABLE basket_proteins AS
@@ -51,7 +43,7 @@ SELECT
     list_distinct(p.ecs) AS ecs,
     p.proteins
 FROM population AS p
-INNER JOIN named_baskets AS b ON p.items = b.items;
+INNER JOIN baskets AS b ON p.items = b.items;
 
 -- One row per basket, clade and EC number, with its number of proteins.
 CREATE OR REPLACE TABLE basket_ecs AS

@@ -1,21 +1,3 @@
--- One row per distinct itemset among the candidates.
-CREATE OR REPLACE TABLE itemsets AS
-SELECT
-    (row_number() OVER ())::INTEGER AS itemset,
-    items
-FROM candidates
-GROUP BY items;
-
--- One row per itemset and basket that holds it.
-CREATE OR REPLACE TABLE holders AS
-SELECT
-    s.itemset,
-    b.basket
-FROM itemsets AS s
-INNER JOIN basket_items AS rarest ON s.items[1] = rarest.item
-INNER JOIN baskets AS b ON rarest.basket = b.basket
-WHERE list_has_all(b.items, s.items);
-
 -- One row per itemset and clade, with the number of proteins that hold it.
 CREATE OR REPLACE TABLE itemset_counts AS
 SELECT

@@ -4,6 +4,7 @@ CREATE OR REPLACE TABLE candidates AS
 WITH improvable AS (
     SELECT
         f.clade,
+        f.itemset,
         f.items,
         f.ec,
         greatest(f.strength, f.subset_strength) AS best_strength
@@ -13,36 +14,23 @@ WITH improvable AS (
     WHERE s.keep_redundant OR f.n / (f.n + 1) > greatest(f.strength, f.subset_strength)
 ),
 
-prefixes AS (
-    SELECT DISTINCT
-        items,
-        ec
-    FROM improvable
-),
-
-combinable_by_item AS (
-    SELECT
-        ec,
-        items,
-        unnest(items) AS item
-    FROM combinable
-),
-
+-- A prefix grows by a later item that some basket puts forward together with it.
 extensions AS (
-    SELECT
+    SELECT DISTINCT
+        p.itemset,
         p.ec,
-        p.items AS prefix,
-        unnest(list_slice(c.items, list_position(c.items, p.items[-1]) + 1, -1)) AS added
-    FROM prefixes AS p
-    INNER JOIN combinable_by_item AS c ON p.ec = c.ec AND p.items[1] = c.item
-    WHERE list_has_all(c.items, p.items)
+        c.item
+    FROM proposals AS p
+    SEMI JOIN improvable AS i ON p.itemset = i.itemset AND p.ec = i.ec
+    INNER JOIN combinable AS c ON p.basket = c.basket AND p.ec = c.ec AND p.item < c.item
 ),
 
 joined AS (
-    SELECT DISTINCT
-        ec,
-        list_append(prefix, added) AS items
-    FROM extensions
+    SELECT
+        e.ec,
+        list_append(s.items, e.item) AS items
+    FROM extensions AS e
+    INNER JOIN itemsets AS s ON e.itemset = s.itemset
 ),
 
 subsets AS (
@@ -62,3 +50,38 @@ FROM subsets AS s
 INNER JOIN improvable AS i ON s.ec = i.ec AND s.subset = i.items
 GROUP BY i.clade, s.items, s.ec
 HAVING count(*) = len(s.items);
+
+-- One row per distinct itemset among the candidates, with the last level's itemset that it extends.
+CREATE OR REPLACE TABLE itemsets AS
+WITH longer AS (
+    SELECT DISTINCT items
+    FROM candidates
+)
+
+SELECT
+    (row_number() OVER ())::INTEGER AS itemset,
+    longer.items,
+    shorter.itemset AS prefix,
+    longer.items[-1] AS added
+FROM longer
+INNER JOIN itemsets AS shorter ON array_pop_back(longer.items) = shorter.items;
+
+-- One row per itemset and basket that holds it.
+CREATE OR REPLACE TABLE holders AS
+SELECT
+    s.itemset,
+    h.basket
+FROM holders AS h
+INNER JOIN basket_items AS b ON h.basket = b.basket
+INNER JOIN itemsets AS s ON h.itemset = s.prefix AND b.item = s.added;
+
+-- One row per itemset, and basket that may combine all its items for an EC number; with the last of those items.
+CREATE OR REPLACE TABLE proposals AS
+SELECT
+    s.itemset,
+    p.basket,
+    p.ec,
+    c.item
+FROM proposals AS p
+INNER JOIN combinable AS c ON p.basket = c.basket AND p.ec = c.ec
+INNER JOIN itemsets AS s ON p.itemset = s.prefix AND c.item = s.added;

@@ -27,30 +27,14 @@ INNER JOIN basket_ecs AS e ON b.basket = e.basket AND e.clade = 1
 ANTI JOIN general ON b.basket = general.basket AND b.item = general.item
 ANTI JOIN ignored ON b.item = ignored.item;
 
--- One row per distinct list of items that may combine for an EC number: the rarest few entries and the rarest few
--- motif items that one basket puts forward. The limit keeps a protein with a hundred entries cheap.
+-- One row per nomination that may combine with others: a basket's rarest few entries and its rarest few motif items.
+-- The limit keeps a protein with a hundred entries cheap.
 CREATE OR REPLACE TABLE combinable AS
-WITH ranked AS (
-    SELECT
-        n.basket,
-        n.ec,
-        n.item
-    FROM nominations AS n
-    INNER JOIN items AS i ON n.item = i.item
-    CROSS JOIN settings AS s
-    QUALIFY row_number() OVER (PARTITION BY n.basket, n.ec, i.is_entry ORDER BY n.item) <= s.max_combined
-),
-
-lists AS (
-    SELECT
-        ec,
-        list_sort(list(item)) AS items
-    FROM ranked
-    GROUP BY basket, ec
-)
-
-SELECT DISTINCT
-    ec,
-    items
-FROM lists
-WHERE len(items) > 1;
+SELECT
+    n.basket,
+    n.ec,
+    n.item
+FROM nominations AS n
+INNER JOIN items AS i ON n.item = i.item
+CROSS JOIN settings AS s
+QUALIFY row_number() OVER (PARTITION BY n.basket, n.ec, i.is_entry ORDER BY n.item) <= s.max_combined;

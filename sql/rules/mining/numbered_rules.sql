@@ -1,29 +1,79 @@
--- One row per rule, as in stored_rules. Motif rules have a population of their own, so only now can a mixed rule
--- be compared with those among its subsets.
-WITH redundant AS (
+-- One row per rule that stays. Motif rules have a population of their own, so only now can a mixed rule be compared
+-- with those among its subsets.
+CREATE TABLE final_rules AS
+WITH mixed AS (
+    SELECT
+        items,
+        ec,
+        n / (n_items + 1) AS strength,
+        unnest(items) AS item
+    FROM found_rules
+    WHERE kind = 'mixed' AND NOT (SELECT s.keep_redundant FROM settings AS s)
+),
+
+redundant AS (
     SELECT
         mixed.items,
         mixed.ec
-    FROM found_rules AS mixed
-    INNER JOIN found_rules AS motif ON mixed.ec = motif.ec AND list_has_all(mixed.items, motif.items)
-    CROSS JOIN settings AS s
+    FROM mixed
+    INNER JOIN found_rules AS motif ON mixed.ec = motif.ec AND mixed.item = motif.rarest_item
     WHERE
-        mixed.kind = 'mixed' AND motif.kind = 'motif' AND NOT s.keep_redundant
-        AND motif.n / (motif.n_items + 1) >= mixed.n / (mixed.n_items + 1)
+        motif.kind = 'motif'
+        AND motif.n / (motif.n_items + 1) >= mixed.strength
+        AND list_has_all(mixed.items, motif.items)
+)
+
+SELECT r.*
+FROM found_rules AS r
+ANTI JOIN redundant ON r.items = redundant.items AND r.ec = redundant.ec;
+
+-- One row per list of items that a rule has or begins with.
+CREATE TABLE prefixes AS
+WITH cut AS (
+    SELECT DISTINCT list_slice(items, 1, unnest(range(1, len(items) + 1))) AS items
+    FROM final_rules
 )
 
 SELECT
-    (row_number() OVER (ORDER BY r.kind, r.clade, r.ec, r.items) - 1)::INTEGER AS rule_key,
-    r.clade,
-    r.items,
-    r.ec,
-    r.kind,
-    r.n,
-    r.n_items,
-    r.n_ec,
-    r.population,
-    r.rarest_item,
-    r.superseded_in
-FROM found_rules AS r
-ANTI JOIN redundant ON r.items = redundant.items AND r.ec = redundant.ec
+    (row_number() OVER (ORDER BY items) - 1)::INTEGER AS itemset_key,
+    items
+FROM cut;
+
+-- One row per itemset, as in the table of this name.
+CREATE VIEW rule_itemsets AS
+WITH linked AS (
+    SELECT
+        whole.itemset_key,
+        prefix.itemset_key AS prefix_key,
+        whole.items[-1] AS item
+    FROM prefixes AS whole
+    LEFT JOIN prefixes AS prefix ON array_pop_back(whole.items) = prefix.items
+)
+
+SELECT
+    linked.itemset_key,
+    linked.prefix_key,
+    linked.item,
+    EXISTS (SELECT 1 FROM linked AS longer WHERE longer.prefix_key = linked.itemset_key) AS is_prefix
+FROM linked
+ORDER BY linked.itemset_key;
+
+-- One row per rule, as in the table of this name: the strongest first, then the shortest.
+CREATE VIEW stored_rules AS
+SELECT
+    (row_number() OVER (ORDER BY r.n / (r.n_items + 1) DESC, len(r.items), p.itemset_key, r.ec, r.clade) - 1)::INTEGER
+        AS rule_key,
+    r.*,
+    p.itemset_key
+FROM final_rules AS r
+INNER JOIN prefixes AS p ON r.items = p.items
 ORDER BY rule_key;
+
+-- One row per clade, as in the table of this name.
+CREATE VIEW rule_clades AS
+SELECT
+    clade,
+    name,
+    population
+FROM clades
+ORDER BY clade;
