@@ -65,7 +65,8 @@ CREATE TABLE stored_proteins (
 CREATE TABLE stored_ecs (
     batch_key INTEGER NOT NULL,  -- Key of the batch.
     ordinal BIGINT NOT NULL,  -- The protein's place in its batch.
-    ec VARCHAR NOT NULL  -- EC number with four fields.
+    ec VARCHAR NOT NULL,  -- EC number with four fields, as given: a transferred one is not mapped here.
+    source_key INTEGER  -- Number of the source whose record gave it.
 );
 
 -- One row per active or binding site.
@@ -92,5 +93,6 @@ CREATE TABLE taxa (
     taxon_id INTEGER NOT NULL,  -- NCBI taxon id.
     name VARCHAR,  -- Scientific name.
     rank VARCHAR,  -- Rank, such as phylum.
-    lineage INTEGER[] NOT NULL  -- Ids from the top of the tree down to this taxon itself, without the root, 1.
+    lineage INTEGER[] NOT NULL,  -- Ids from the top of the tree down to this taxon itself, without the root, 1.
+    lineage_names VARCHAR[]  -- Where no file gave the lineage's ids, the names by which it was placed; else NULL.
 );

@@ -1,0 +1,112 @@
+"""The stream that loading and annotating share: clean, distinct, numbered proteins in chunks of bounded size."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.errors import InputError
+from rmotif.readers.chunk import Chunk, to_chunk
+from rmotif.readers.cleaning import clean
+from rmotif.readers.formats import FASTA
+from rmotif.readers.inputs import Inputs
+from rmotif.readers.records import in_groups, to_block, with_columns
+from rmotif.readers.repeats import Numbered, Numbering
+from rmotif.readers.sides import SideData
+from rmotif.readers.source import Source
+from rmotif.readers.taxonomy import Taxonomy
+
+__all__ = ["CHUNK_PROTEINS", "Chunk", "Reading"]
+
+CHUNK_PROTEINS = 16_384
+CHUNK_RESIDUES = 8_000_000
+
+
+class Reading:
+    """One pass over the inputs. Where chunks part depends on the records alone, so a second pass gives the same."""
+
+    def __init__(self, inputs: Inputs, taxonomy: Taxonomy, *, chunk_proteins: int = CHUNK_PROTEINS) -> None:
+        self.inputs, self.taxonomy = inputs, taxonomy
+        self.repeated = 0
+        self._chunk_proteins = chunk_proteins
+        self._numbering = Numbering()
+        self._notes: list[str] = []
+
+    def chunks(self, stored: Iterable[pa.Table] = (), first_source: int = 0) -> Iterator[Chunk]:
+        """The chunks. To add to a batch, pass its proteins in order as `stored`: side data can join those too."""
+        with ExitStack() as stack:
+            sides = stack.enter_context(closing(SideData(self.inputs.sides))) if self.inputs.sides else None
+            for block in stored:
+                ordinals = self._number(block).ordinals
+                if sides:
+                    yield to_chunk(sides.join(block), ordinals, self._numbering.count, 0, self.taxonomy)
+            for number, (block, is_last) in enumerate(self._regrouped(self._blocks(first_source))):
+                first_ordinal = self._numbering.count
+                numbered = self._number(block)
+                self._refuse_conflicts(block, numbered, first_source)
+                self.repeated += len(block) - int(numbered.is_new.sum())
+                if sides:
+                    block = sides.join(block)
+                    if is_last:
+                        sides.refuse_unjoined()
+                yield to_chunk(block, numbered.ordinals, first_ordinal, number, self.taxonomy)
+            if sides:
+                sides.refuse_unjoined()
+                self._notes += sides.notes()
+
+    def notes(self) -> list[str]:
+        """What the user should know of the input, once it has been read."""
+        notes = [f"Repeated records, loaded once: {self.repeated:,}."] if self.repeated else []
+        for source in self.inputs.of_batch:
+            notes += [f"{source.name}: {what}, left out: {count:,}." for what, count in source.left_out.items()]
+        return notes + self._notes
+
+    def _blocks(self, first_source: int) -> Iterator[pa.Table]:
+        for key, source in enumerate(self.inputs.proteins, first_source):
+            for block in self._as_read(source):
+                source.records += len(block)
+                yield with_columns(clean(block, source), source_key=pa.array(np.full(len(block), key, np.int32)))
+            if not source.records:
+                lacks = "".join(f", only {count:,} {what}" for what, count in source.left_out.items())
+                raise source.error(f"the file holds no proteins{lacks}. Check the step that wrote it.")
+
+    def _as_read(self, source: Source) -> Iterator[pa.Table]:
+        if source.format is FASTA:
+            yield from source.read()
+            return
+        for group in in_groups(source.read()):
+            taxon_ids = [protein.organism and self.taxonomy.meet(protein.organism) for protein in group]
+            with source.parsing("a record at or after this place", group[0].line):
+                block = to_block(group, taxon_ids)
+            yield block
+
+    def _regrouped(self, blocks: Iterable[pa.Table]) -> Iterator[tuple[pa.Table, bool]]:
+        """The records in tables of a chunk's size, each with whether it is the last."""
+        waiting: list[pa.Table] = []
+        lengths = np.empty(0, np.int64)
+        for block in blocks:
+            waiting.append(block)
+            lengths = np.concatenate([lengths, pc.binary_length(block["sequence"]).to_numpy()])
+            while len(lengths) > self._chunk_proteins or lengths.sum() > CHUNK_RESIDUES:
+                size = min(self._chunk_proteins, int(np.searchsorted(np.cumsum(lengths), CHUNK_RESIDUES, "right")))
+                table = pa.concat_tables(waiting)
+                yield table.slice(0, size).combine_chunks(), False
+                waiting, lengths = [table.slice(size)], lengths[size:]
+        if len(lengths):
+            yield pa.concat_tables(waiting).combine_chunks(), True
+
+    def _number(self, block: pa.Table) -> Numbered:
+        ids, sequences = (block[name].cast(pa.binary()).to_pylist() for name in ("protein_id", "sequence"))
+        return self._numbering.number(ids, sequences)
+
+    def _refuse_conflicts(self, block: pa.Table, numbered: Numbered, first_source: int) -> None:
+        if numbered.conflicts.any():
+            row = int(np.argmax(numbered.conflicts))
+            raise InputError(
+                self.inputs.proteins[block["source_key"][row].as_py() - first_source].name,
+                f"the id {block['protein_id'][row].as_py()[:80]!r} is already in this batch with a different sequence. "
+                "Rename one of the two, or keep them in separate batches.",
+                block["line"][row].as_py(),
+            )

@@ -1,0 +1,132 @@
+"""What the readers yield, and the Arrow form in which proteins travel on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
+
+import pyarrow as pa
+
+
+class Site(NamedTuple):
+    kind: str
+    start: int
+    stop: int
+    description: str | None
+
+
+class Hit(NamedTuple):
+    interpro_id: str
+    start: int | None = None
+    stop: int | None = None
+
+
+class Gene(NamedTuple):
+    contig: str
+    start: int
+    stop: int
+    strand: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Organism:
+    """As far as the input describes it. The lineage runs from the top of the tree down."""
+
+    taxon_id: int | None
+    name: str | None = None
+    lineage_names: tuple[str, ...] = ()
+    lineage_ids: tuple[int, ...] = ()
+    lineage_ranks: tuple[str | None, ...] = ()
+
+
+@dataclass(slots=True)
+class Protein:
+    """One record, with its sequence as written."""
+
+    protein_id: str
+    sequence: str
+    line: int | None = None
+    description: str | None = None
+    organism: Organism | None = None
+    reviewed: bool | None = None
+    fragment: bool | None = None
+    ecs: Sequence[str] = ()
+    sites: Sequence[Site] = ()
+    hits: Sequence[Hit] = ()
+    contig: str | None = None
+    gene_start: int | None = None
+    gene_stop: int | None = None
+    strand: int | None = None
+
+
+@dataclass(slots=True)
+class Aside:
+    """What a file without sequences says of one protein. `names` are the ids that it may have, likeliest first."""
+
+    names: Sequence[str]
+    line: int | None = None
+    md5: str | None = None
+    length: int | None = None
+    hits: Sequence[Hit] = ()
+    ecs: Sequence[str] = ()
+    gene: Gene | None = None
+    fragment: bool | None = None
+
+
+_POSITIONS = [("start", pa.int32()), ("stop", pa.int32())]
+BLOCK = pa.schema(
+    [
+        ("protein_id", pa.string()),
+        ("sequence", pa.string()),
+        ("description", pa.string()),
+        ("taxon_id", pa.int32()),
+        ("reviewed", pa.bool_()),
+        ("fragment", pa.bool_()),
+        ("note", pa.string()),
+        ("contig", pa.string()),
+        ("gene_start", pa.int64()),
+        ("gene_stop", pa.int64()),
+        ("strand", pa.int8()),
+        ("ecs", pa.list_(pa.string())),
+        ("sites", pa.list_(pa.struct([("kind", pa.string()), *_POSITIONS, ("description", pa.string())]))),
+        ("hits", pa.list_(pa.struct([("interpro_id", pa.string()), *_POSITIONS]))),
+        ("line", pa.int64()),
+        ("source_key", pa.int32()),
+    ]
+)
+_RECORDS_PER_BLOCK = 2048
+_RESIDUES_PER_BLOCK = 1 << 21
+
+
+def block(**columns: pa.Array) -> pa.Table:
+    """A table shaped like BLOCK, null in the columns not given."""
+    rows = len(columns["protein_id"])
+    arrays = [columns[field.name] if field.name in columns else pa.nulls(rows, field.type) for field in BLOCK]
+    return pa.Table.from_arrays(arrays, schema=BLOCK)
+
+
+def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
+    for name, column in columns.items():
+        table = table.set_column(table.schema.get_field_index(name), name, column)
+    return table
+
+
+def in_groups(proteins: Iterable[Protein]) -> Iterator[list[Protein]]:
+    group, residues = [], 0
+    for protein in proteins:
+        group.append(protein)
+        residues += len(protein.sequence)
+        if len(group) == _RECORDS_PER_BLOCK or residues >= _RESIDUES_PER_BLOCK:
+            yield group
+            group, residues = [], 0
+    if group:
+        yield group
+
+
+def to_block(proteins: list[Protein], taxon_ids: list[int | None]) -> pa.Table:
+    columns = {
+        field.name: pa.array(list(map(attrgetter(field.name), proteins)), field.type)
+        for field in BLOCK
+        if hasattr(Protein, field.name)
+    }
+    return block(taxon_id=pa.array(taxon_ids, pa.int32()), **columns)

@@ -1,0 +1,71 @@
+"""What UniProt's four formats share, so that one entry gives the same rows in each."""
+
+import re
+from collections import Counter
+
+from rmotif import ec
+from rmotif.readers.records import Site
+
+# Since release 2022_03, BINDING has absorbed the three after it.
+SITE_KINDS = {
+    "ACT_SITE": "active",
+    "BINDING": "binding",
+    "METAL": "binding",
+    "NP_BIND": "binding",
+    "CA_BIND": "binding",
+}
+ON_ISOFORM = "sites on another isoform"
+UNPLACED = "sites at an unknown position"
+
+_EC = re.compile(r"\bEC[= ](\d+\.[\d-]+\.[\d-]+\.(?:n?\d+|-))")
+_QUALIFIER = re.compile(r"\s*\{ECO:[^}]*\}|\s*\(?\b(?:By similarity|Potential|Probable)\)?(?=\.*$)")
+_KEY = "|".join(SITE_KINDS)
+_QUOTED = r'"(.*?)"(?=\s*(?:;\s*(?:/\w+=|(?:' + _KEY + r") |$)|$))"
+_POSITION = r"[<>?]?(\d{0,9})"
+_FEATURE = re.compile(
+    rf"({_KEY}) +(?:([\w-]+):)?(?=[\d<>?]){_POSITION}(?:(\.\.| +(?=[\d<>?])){_POSITION})?"
+    rf'((?:;\s*/\w+=".*?"(?=\s*(?:;\s*(?:/\w+=|(?:{_KEY}) |$)|$)))+|.*?(?=;\s*(?:{_KEY}) |$))'
+)
+_NOTE = re.compile(rf"/note={_QUOTED}")
+_LIGAND = re.compile(rf"/ligand={_QUOTED}")
+_AFTER_FIRST_NAME = re.compile(r" \(EC \d| \[(?:Includes|Cleaved into|Contains):| \(Fragments?\)")
+_COMMON_NAME = re.compile(r" \((?!strain |isolate |serotype |subtype )(?:[^()]|\([^()]*\))*\)")
+
+
+def ecs_in(text: str) -> list[str]:
+    """The EC numbers in names and reactions, written `EC=1.1.1.1` or `EC 1.1.1.1`."""
+    return list(dict.fromkeys(map(ec.normalise, _EC.findall(text))))
+
+
+def site(kind: str, start: int, stop: int, note: str | None, ligand: str | None = None) -> Site:
+    """A site described by its ligand, else by its note without the evidence that old releases wrote there."""
+    description = ligand or (_QUALIFIER.sub("", note).strip(" .;") if note else None)
+    return Site(kind, start, stop, description or None)
+
+
+def sites_in_cell(cell: str, left_out: Counter[str]) -> list[Site]:
+    """Read `BINDING 5..9; /ligand="ATP"; ...`, or before release 2019_11 `NP_BIND 5 9 ATP. {ECO:...}.; ...`."""
+    features = _FEATURE.findall(cell)
+    if not features and cell.strip() not in ("", "-", "NA"):
+        raise ValueError(f"cannot read the site {cell[:40]!r}. Write it as UniProt does: ACT_SITE 57; BINDING 10..15.")
+    sites = []
+    for key, isoform, start, is_range, stop, rest in features:
+        if isoform:
+            left_out[ON_ISOFORM] += 1
+        elif not start or (is_range and not stop):
+            left_out[UNPLACED] += 1
+        elif ligand := _LIGAND.search(rest):
+            sites.append(Site(SITE_KINDS[key], int(start), int(stop or start), ligand[1]))
+        else:
+            note = found[1] if (found := _NOTE.search(rest)) else None if rest.startswith(";") else rest
+            sites.append(site(SITE_KINDS[key], int(start), int(stop or start), note))
+    return sites
+
+
+def first_name(names: str) -> str | None:
+    return _AFTER_FIRST_NAME.split(names, maxsplit=1)[0].strip(" .") or None
+
+
+def scientific_name(organism: str) -> str | None:
+    """`Homo sapiens (Human)` without its common name; a strain stays."""
+    return _COMMON_NAME.sub("", organism).strip().removesuffix(".") or None

@@ -1,0 +1,140 @@
+"""A batch's life in the store: created, filled chunk by chunk, finished, deleted. Callers hold the transaction."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from rmotif.readers.chunk import Chunk
+from rmotif.readers.inputs import Inputs
+from rmotif.readers.records import block
+from rmotif.readers.source import Source
+from rmotif.store import migrations, taxa
+from rmotif.store.arrow import run_on
+from rmotif.store.connection import Connection
+from rmotif.store.statements import statement
+
+_STORED_BLOCK = 16_384
+
+
+class Counts(NamedTuple):
+    proteins: int
+    enzymes: int
+    sites: int
+    hits: int
+    next_chunk: int
+    next_source: int
+
+
+class Added(NamedTuple):
+    """What storing a chunk changed. Evidence is what a call depends on, for a protein that was stored before."""
+
+    anything: bool
+    evidence: bool
+
+
+def find(connection: Connection, name: str) -> int | None:
+    """The key of the finished batch with this name."""
+    found = connection.execute("SELECT batch_key FROM stored_batches WHERE name = ? AND state = 'ready'", [name])
+    return next((key for (key,) in found.fetchall()), None)
+
+
+def counts(connection: Connection, batch_key: int) -> Counts:
+    return Counts(*connection.execute(statement("loading/batch_counts"), {"batch_key": batch_key}).fetchall()[0])
+
+
+def create(connection: Connection, name: str, taxon_id: int | None = None) -> int:
+    created = connection.execute(statement("loading/create_batch"), {"name": name, "taxon_id": taxon_id})
+    return int(created.fetchall()[0][0])
+
+
+def store_chunk(connection: Connection, batch_key: int, chunk: Chunk) -> bool:
+    """True if a repeated record gave a protein of an earlier chunk new hits or a taxon, which outdates its call."""
+    added = store_rows(connection, batch_key, chunk)
+    record_chunk(connection, batch_key, chunk.number, chunk)
+    return added.evidence
+
+
+def store_rows(connection: Connection, batch_key: int, chunk: Chunk) -> Added:
+    def run(rows: pa.Table, sql: str) -> int:
+        return run_on(connection, rows, sql, batch_key=batch_key)
+
+    def append(rows: pa.Table, table: str) -> int:
+        return run(rows, f"INSERT INTO {table} BY NAME SELECT $batch_key AS batch_key, * FROM incoming")
+
+    taxa.store(connection, chunk.taxa)
+    changes, evidence = append(chunk.proteins, "stored_proteins"), 0
+    for name, table in (("ecs", "stored_ecs"), ("sites", "stored_sites"), ("hits", "stored_interpro_hits")):
+        rows = getattr(chunk, name)
+        if len(chunk.earlier):
+            is_earlier = rows["ordinal"].to_numpy() < chunk.first_ordinal
+            gained = run(rows.filter(is_earlier), statement(f"loading/add_{name}"))
+            changes, evidence = changes + gained, evidence + gained * (name == "hits")
+            rows = rows.filter(~is_earlier)
+        append(rows, table)
+    evidence += run(chunk.earlier, statement("loading/add_taxon_ids"))
+    changes += evidence + run(chunk.earlier, statement("loading/add_details"))
+    return Added(changes > 0, evidence > 0)
+
+
+def record_chunk(connection: Connection, batch_key: int, number: int, chunk: Chunk) -> None:
+    values = [batch_key, number, chunk.first_ordinal, len(chunk), chunk.digest]
+    connection.execute("INSERT INTO stored_chunks VALUES (?, ?, ?, ?, ?)", values)
+
+
+def record_source(connection: Connection, batch_key: int | None, source_key: int, source: Source) -> None:
+    values = [batch_key, source_key, source.location, source.format.name, source.release, source.records]
+    connection.execute("INSERT INTO stored_sources VALUES (?, ?, ?, ?, ?, ?)", values)
+
+
+def fingerprint(digests: Iterable[str]) -> str:
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:32]
+
+
+def finish(connection: Connection, batch_key: int, inputs: Inputs, first_source: int = 0) -> None:
+    """Record the sources and make the batch visible."""
+    for source_key, source in enumerate(inputs.of_batch, first_source):
+        record_source(connection, batch_key, source_key, source)
+    digests = connection.execute("SELECT digest FROM stored_chunks WHERE batch_key = ? ORDER BY chunk", [batch_key])
+    content = fingerprint(digest for (digest,) in digests.fetchall())
+    connection.execute(statement("loading/finish_batch"), {"batch_key": batch_key, "fingerprint": content})
+
+
+def stored_blocks(connection: Connection, batch_key: int) -> Iterator[pa.Table]:
+    """A batch's proteins in order, with what side data is joined by. The connection is free between blocks."""
+    for low in range(0, counts(connection, batch_key).proteins, _STORED_BLOCK):
+        place = {"batch_key": batch_key, "low": low, "high": low + _STORED_BLOCK}
+        rows = connection.sql(statement("loading/stored_block"), params=place).to_arrow_table()
+        yield block(**{name: rows[name].combine_chunks() for name in rows.column_names})
+
+
+def outdate_calls(connection: Connection, batch_key: int) -> None:
+    """The batch has changed: its calls stop being current, and are kept only to show what changes."""
+    runs = dict(connection.execute("SELECT run_key, state FROM runs WHERE batch_key = ?", [batch_key]).fetchall())
+    obsolete = {"running", "previous"} if "current" in runs.values() else {"running"}
+    _delete_runs(connection, [key for key, state in runs.items() if state in obsolete])
+    connection.execute("UPDATE runs SET state = 'previous' WHERE batch_key = ?", [batch_key])
+
+
+def delete(connection: Connection, batch_key: int) -> None:
+    """Delete a batch with all its rows, runs and calls."""
+    runs = connection.execute("SELECT run_key FROM runs WHERE batch_key = ?", [batch_key]).fetchall()
+    _delete_runs(connection, [key for (key,) in runs])
+    for table in _tables_with("batch_key"):
+        connection.execute(f"DELETE FROM {table} WHERE batch_key = ?", [batch_key])
+
+
+def _delete_runs(connection: Connection, run_keys: list[int]) -> None:
+    for run_key in run_keys:
+        for table in _tables_with("run_key"):
+            connection.execute(f"DELETE FROM {table} WHERE run_key = ?", [run_key])
+
+
+@cache
+def _tables_with(column: str) -> list[str]:
+    """From the schema files, so that a user's own copy of a table is left alone."""
+    schema = "".join(file.read_text(encoding="utf-8") for file in migrations.available().values())
+    return re.findall(rf"CREATE TABLE (\w+) \(\n(?: .*\n)*? +{column} ", schema)

@@ -1,0 +1,196 @@
+"""Loading files into a batch, inside the caller's transaction."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from rmotif.api.base import REFERENCE, File
+from rmotif.errors import RmotifError
+from rmotif.progress import Progress
+from rmotif.readers.chunks import CHUNK_PROTEINS, Chunk, Reading
+from rmotif.readers.inputs import Inputs, open_inputs
+from rmotif.store import batches, replacing, taxa, vocabularies
+from rmotif.store.connection import Connection
+from rmotif.store.statements import statement
+
+_FATES = {
+    "transferred": "Transferred EC numbers, mapped to their present ones",
+    "split": "EC numbers that ENZYME has split into several, kept as given",
+    "deleted": "EC numbers that ENZYME has deleted, kept as given",
+}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The counts from `proteins` to `hits` are of the whole batch afterwards. `batch` is None for vocabularies alone."""
+
+    batch: str | None = None
+    proteins: int = 0
+    enzymes: int = 0
+    sites: int = 0
+    hits: int = 0
+    added: int = 0
+    repeated: int = 0
+    vocabularies: tuple[str, ...] = ()
+
+
+def load(
+    connection: Connection,
+    files: Iterable[File],
+    batch: str | None,
+    *,
+    replace: bool = False,
+    progress: Progress | None = None,
+    taxon: str | int | None = None,
+    chunk_size: int = CHUNK_PROTEINS,
+) -> Loaded:
+    """Add the files to `batch`, or replace it with them. What the user should know goes to `progress`."""
+    with open_inputs(files) as inputs:
+        return load_inputs(
+            connection,
+            inputs,
+            batch,
+            replace=replace,
+            progress=progress or Progress(),
+            taxon=taxon,
+            chunk_size=chunk_size,
+        )
+
+
+def load_inputs(
+    connection: Connection,
+    inputs: Inputs,
+    batch: str | None,
+    *,
+    replace: bool,
+    progress: Progress,
+    taxon: str | int | None = None,
+    chunk_size: int = CHUNK_PROTEINS,
+    keep_additions: bool = False,
+) -> Loaded:
+    if inputs.of_batch and not (batch and batch.strip()):
+        raise RmotifError(f"{inputs.of_batch[0].name} belongs in a batch. Name one with --batch NAME.")
+    for source in inputs.vocabularies:
+        vocabularies.store(connection, source)
+        release = f", release {source.release}" if source.release else ""
+        progress.note(f"{source.format.name}: {source.records:,} rows{release}.")
+    names = tuple(source.format.name for source in inputs.vocabularies)
+    if not batch or not inputs.of_batch:
+        return Loaded(vocabularies=names)
+
+    old_key = batches.find(connection, batch)
+    if not inputs.proteins and (old_key is None or replace):
+        side = inputs.sides[0]
+        raise side.error(f"this {side.format.name} file is joined to proteins. Give their FASTA file beside it.")
+    reading = Reading(inputs, taxa.known(connection), chunk_proteins=chunk_size)
+    load = _Load(connection, reading, batch, progress)
+    key, added = load.add_to(old_key) if old_key is not None and not replace else load.afresh(taxon)
+    if key == old_key and taxon is not None:
+        load.set_taxon(key, taxon)
+    taxa.refresh(connection, reading.taxonomy)
+    if old_key is not None and key != old_key:
+        key = load.replace(old_key, key, keep_additions)
+
+    size = batches.counts(connection, key)
+    progress.note(
+        f"Batch {batch!r}: {size.proteins:,} proteins{f' ({added:,} new)' if added != size.proteins else ''}, "
+        f"{size.enzymes:,} with EC numbers; {size.sites:,} sites, {size.hits:,} InterPro hits."
+    )
+    return Loaded(batch, size.proteins, size.enzymes, size.sites, size.hits, added, reading.repeated, names)
+
+
+@dataclass(frozen=True)
+class _Load:
+    connection: Connection
+    reading: Reading
+    batch: str
+    progress: Progress
+
+    def afresh(self, taxon: str | int | None) -> tuple[int, int]:
+        """Load a new batch. Returns its key and its number of proteins."""
+        key, added = batches.create(self.connection, self.batch), 0
+        for chunk in self._watched(self.reading.chunks()):
+            batches.store_chunk(self.connection, key, chunk)
+            added += len(chunk)
+        if taxon is not None:
+            self.set_taxon(key, taxon)
+        batches.finish(self.connection, key, self.reading.inputs)
+        self._tell(key, 0)
+        return key, added
+
+    def add_to(self, key: int) -> tuple[int, int]:
+        """Add to a batch what it lacks. Returns its key and the number of new proteins."""
+        before = batches.counts(self.connection, key)
+        number, added, outdated = before.next_chunk, 0, False
+        stored = batches.stored_blocks(self.connection, key)
+        for chunk in self._watched(self.reading.chunks(stored, before.next_source)):
+            change = batches.store_rows(self.connection, key, chunk)
+            if change.anything:
+                batches.record_chunk(self.connection, key, number, chunk)
+                number += 1
+            added, outdated = added + len(chunk), outdated or change.evidence
+        if number > before.next_chunk:
+            batches.finish(self.connection, key, self.reading.inputs, before.next_source)
+            if self.batch == REFERENCE:
+                self.progress.note("Run `rmotif train` to learn from the additions.")
+        if added or outdated:
+            self._outdate_calls(key)
+        self._tell(key, before.next_source)
+        return key, added
+
+    def set_taxon(self, key: int, taxon: str | int) -> None:
+        taxon_id = self.reading.taxonomy.find(taxon)
+        taxa.store(self.connection, self.reading.taxonomy.rows([taxon_id]))
+        change = "UPDATE stored_batches SET taxon_id = $1 WHERE batch_key = $2 AND taxon_id IS DISTINCT FROM $1"
+        if self.connection.execute(change, [taxon_id, key]).fetchall()[0][0]:
+            self._outdate_calls(key)
+
+    def replace(self, old_key: int, new_key: int, keep_additions: bool) -> int:
+        """Put the new batch in the old one's place. Returns the key of the one that holds the name."""
+        connection, inputs = self.connection, self.reading.inputs
+        if keep_additions:
+            shift = len(inputs.of_batch)
+            for note in replacing.carry_additions(connection, old_key, new_key, shift, self.reading.taxonomy):
+                self.progress.note(note)
+            batches.finish(connection, new_key, Inputs([], [], []))
+        if replacing.has_same_content(connection, old_key, new_key):
+            replacing.keep_old(connection, old_key, new_key)
+            return old_key
+        if self.batch != REFERENCE:
+            batches.delete(connection, old_key)
+            return new_key
+        name = replacing.set_aside(connection, old_key, REFERENCE)
+        advice = "To add files to the reference instead, use `rmotif load FILE --batch reference`, then `rmotif train`."
+        self.progress.note(
+            f"The earlier reference is kept as batch {name!r}; `rmotif drop {name}` frees its space."
+            + ("" if keep_additions else f" {advice}")
+        )
+        return new_key
+
+    def _watched(self, chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+        inputs, shown = self.reading.inputs, 0
+        with self.progress.task("Loading", inputs.size, "" if inputs.size else "proteins") as advance:
+            for chunk in chunks:
+                self._require_ec_columns()
+                yield chunk
+                done = inputs.consumed if inputs.size else shown + len(chunk)
+                advance(done - shown)
+                shown = done
+
+    def _require_ec_columns(self) -> None:
+        """Training would take every protein of such a table for a non-enzyme."""
+        for source in self.reading.inputs.proteins:
+            if self.batch == REFERENCE and source.has_ec_column is False:
+                raise source.error("the table has no 'EC number' column, which a reference needs. Add or rename it.")
+
+    def _outdate_calls(self, key: int) -> None:
+        if self.connection.execute("FROM runs WHERE batch_key = ? AND state = 'current'", [key]).fetchall():
+            self.progress.note(f"The batch's calls are out of date. Renew them: rmotif annotate --batch {self.batch}")
+        batches.outdate_calls(self.connection, key)
+
+    def _tell(self, key: int, first_source: int) -> None:
+        for note in self.reading.notes():
+            self.progress.note(note)
+        sources = {"batch_key": key, "first_source": first_source}
+        for fate, numbers in self.connection.execute(statement("loading/retired_ecs"), sources).fetchall():
+            more = f" and {len(numbers) - 10:,} more (see the view protein_ecs)" if len(numbers) > 10 else ""
+            self.progress.note(f"{_FATES[fate]}: {', '.join(sorted(numbers)[:10])}{more}.")
