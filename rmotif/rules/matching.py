@@ -7,7 +7,6 @@ from rmotif.rules.tables import MATCHES, RuleSet
 from rmotif.store.connection import scratch
 from rmotif.store.statements import statement
 
-RULES_SHOWN = 3
 # Bounds the join's memory, whatever the number of proteins.
 _PROTEINS_AT_ONCE = 100_000
 
@@ -17,7 +16,7 @@ class Matcher:
 
     def __init__(self, rule_set: RuleSet) -> None:
         self._rule_set = rule_set
-        self._parameters = {"clades": [1, *rule_set.rule_clades["clade"].to_pylist()], "shown": RULES_SHOWN}
+        self._parameters = {"clades": [1, *rule_set.rule_clades["clade"].to_pylist()]}
 
     def match(self, transactions: pa.Table, threads: int = 1) -> pa.Table:
         """MATCHES for a table with the `items` and `lineage` of TRANSACTIONS."""

@@ -87,15 +87,15 @@ applicable AS MATERIALIZED (
     FROM situations AS s
     INNER JOIN branches AS b ON s.branch = b.branch
     INNER JOIN stored_rules AS r ON s.itemset_key = r.itemset_key
-    WHERE CASE WHEN list_contains(b.clades, r.clade) THEN NOT list_has_any(b.clades, r.superseded_in) END
+    WHERE list_contains(b.clades, r.clade) AND NOT list_has_any(b.clades, r.superseded_in)
 ),
 
--- Rules are numbered from the strongest.
+-- Rules are numbered from the strongest, and the first three are named.
 fired AS (
     SELECT
         f.basket,
         a.ec,
-        min(a.rule_key, $shown) AS rule_keys,
+        min(a.rule_key, 3) AS rule_keys,
         count(*)::INTEGER AS rules
     FROM found AS f
     INNER JOIN applicable AS a ON f.branch = a.branch AND f.itemset_key = a.itemset_key

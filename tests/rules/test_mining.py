@@ -5,20 +5,12 @@ from itertools import combinations
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from rmotif.errors import RmotifError
 from rmotif.rules.mining import mine
 from rmotif.rules.settings import PRESETS, RuleSettings, preset
-from rmotif.rules.tables import TRANSACTIONS
 from rmotif.rules.vocabulary import Vocabulary
-
-FUNGI, BACILLALES = [2759, 4751], [2, 1385]
-A, B, C, D, E = (f"IPR00000{number}" for number in range(1, 6))
-
-
-def table(proteins):
-    return pa.Table.from_pylist([dict(zip(TRANSACTIONS.names, row, strict=True)) for row in proteins], TRANSACTIONS)
+from tests.rules.examples import BACILLALES, FUNGI, A, B, C, D, references, table
 
 
 def mined(proteins, rule_settings=PRESETS["default"], vocabulary=None):
@@ -65,16 +57,6 @@ def brute_force(proteins, wanted):
                 if (adds or wanted.keep_redundant) and (clade == 1 or n_items >= wanted.min_evidence):
                     rules[clade, itemset, ec] = own
     return rules
-
-
-kinds_of_protein = st.tuples(
-    st.lists(st.sampled_from([A, B, C, D, E, "M1", "S1"]), unique=True),
-    st.lists(st.sampled_from(["1.1.1.1", "1.1.1.-", "2.7.1.1"]), unique=True, max_size=2),
-    st.sampled_from([FUNGI, BACILLALES, []]),
-)
-references = st.lists(st.tuples(kinds_of_protein, st.integers(1, 4)), min_size=8, max_size=25).map(
-    lambda kinds: [protein for protein, copies in kinds for _ in range(copies)]
-)
 
 
 @pytest.mark.parametrize(

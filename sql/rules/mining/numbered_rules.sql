@@ -1,6 +1,6 @@
--- One row per rule that stays. Motif rules have a population of their own, so only now can a mixed rule be compared
--- with those among its subsets.
-CREATE TABLE final_rules AS
+-- One row per mixed rule that is no stronger than a motif rule among its subsets. Motif rules have a population
+-- of their own, so only now can the two be compared.
+CREATE TABLE redundant_rules AS
 WITH mixed AS (
     SELECT
         items,
@@ -9,29 +9,27 @@ WITH mixed AS (
         unnest(items) AS item
     FROM found_rules
     WHERE kind = 'mixed' AND NOT (SELECT s.keep_redundant FROM settings AS s)
-),
-
-redundant AS (
-    SELECT
-        mixed.items,
-        mixed.ec
-    FROM mixed
-    INNER JOIN found_rules AS motif ON mixed.ec = motif.ec AND mixed.item = motif.rarest_item
-    WHERE
-        motif.kind = 'motif'
-        AND motif.n / (motif.n_items + 1) >= mixed.strength
-        AND list_has_all(mixed.items, motif.items)
 )
 
-SELECT r.*
-FROM found_rules AS r
-ANTI JOIN redundant ON r.items = redundant.items AND r.ec = redundant.ec;
+SELECT
+    mixed.items,
+    mixed.ec
+FROM mixed
+INNER JOIN found_rules AS motif ON mixed.ec = motif.ec AND mixed.item = motif.rarest_item
+WHERE
+    motif.kind = 'motif'
+    AND motif.n / (motif.n_items + 1) >= mixed.strength
+    AND list_has_all(mixed.items, motif.items);
+
+DELETE FROM found_rules
+USING redundant_rules
+WHERE found_rules.items = redundant_rules.items AND found_rules.ec = redundant_rules.ec;
 
 -- One row per list of items that a rule has or begins with.
 CREATE TABLE prefixes AS
 WITH cut AS (
     SELECT DISTINCT list_slice(items, 1, unnest(range(1, len(items) + 1))) AS items
-    FROM final_rules
+    FROM found_rules
 )
 
 SELECT
@@ -54,18 +52,27 @@ SELECT
     linked.itemset_key,
     linked.prefix_key,
     linked.item,
-    EXISTS (SELECT 1 FROM linked AS longer WHERE longer.prefix_key = linked.itemset_key) AS is_prefix
+    coalesce(linked.itemset_key IN (SELECT longer.prefix_key FROM linked AS longer), FALSE) AS is_prefix
 FROM linked
 ORDER BY linked.itemset_key;
 
 -- One row per rule, as in the table of this name: the strongest first, then the shortest.
 CREATE VIEW stored_rules AS
 SELECT
-    (row_number() OVER (ORDER BY r.n / (r.n_items + 1) DESC, len(r.items), p.itemset_key, r.ec, r.clade) - 1)::INTEGER
+    (row_number() OVER (ORDER BY -r.n / (r.n_items + 1), len(r.items), p.itemset_key, r.ec, r.clade) - 1)::INTEGER
         AS rule_key,
-    r.*,
+    r.clade,
+    r.items,
+    r.ec,
+    r.kind,
+    r.n,
+    r.n_items,
+    r.n_ec,
+    r.population,
+    r.rarest_item,
+    r.superseded_in,
     p.itemset_key
-FROM final_rules AS r
+FROM found_rules AS r
 INNER JOIN prefixes AS p ON r.items = p.items
 ORDER BY rule_key;
 
