@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
-from rmotif.progress import Advance, Progress
+from rmotif.progress import Advance, Progress, Total
 
 _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
@@ -55,13 +55,13 @@ class TerminalProgress(Progress):
         say(message)
 
     @contextmanager
-    def task(self, description: str, total: float | None = None, unit: str = "") -> Iterator[Advance]:
+    def task(self, description: str, total: Total = None, unit: str = "") -> Iterator[Advance]:
         show = self._bar if sys.stderr.isatty() else self._lines
         with show(description, total, unit) as advance:
             yield advance
 
     @contextmanager
-    def _bar(self, description: str, total: float | None, unit: str) -> Iterator[Advance]:
+    def _bar(self, description: str, total: Total, unit: str) -> Iterator[Advance]:
         from rich import progress
         from rich.console import Console
 
@@ -74,17 +74,18 @@ class TerminalProgress(Progress):
             progress.TimeElapsedColumn(),
         )
         with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(description, total=total, state="")
+            task = bar.add_task(description, total=_now(total), state="")
 
             def advance(amount: float) -> None:
                 nonlocal done
                 done += amount
-                bar.update(task, completed=done, state=_state(done, total, unit, time.monotonic() - started))
+                state = _state(done, _now(total), unit, time.monotonic() - started)
+                bar.update(task, completed=done, total=_now(total), state=state)
 
             yield advance
 
     @contextmanager
-    def _lines(self, description: str, total: float | None, unit: str) -> Iterator[Advance]:
+    def _lines(self, description: str, total: Total, unit: str) -> Iterator[Advance]:
         started = last_line = time.monotonic()
         done = 0.0
 
@@ -93,11 +94,15 @@ class TerminalProgress(Progress):
             done += amount
             if time.monotonic() - last_line >= self._SECONDS_BETWEEN_LINES:
                 last_line = time.monotonic()
-                say(f"{description}: {_state(done, total, unit, last_line - started)}")
+                say(f"{description}: {_state(done, _now(total), unit, last_line - started)}")
 
         yield advance
         if (seconds := time.monotonic() - started) >= self._SECONDS_WORTH_A_LINE:
             say(f"{description}: done in {seconds:.0f} s")
+
+
+def _now(total: Total) -> float | None:
+    return total() if callable(total) else total
 
 
 def _state(done: float, total: float | None, unit: str, seconds: float) -> str:
