@@ -1,8 +1,9 @@
 """The verbs that bring proteins and vocabularies in."""
 
+import os
 from typing import TYPE_CHECKING
 
-from rmotif.api.base import File, Verbs
+from rmotif.api.base import REFERENCE, File, Verbs
 from rmotif.errors import RmotifError
 
 if TYPE_CHECKING:
@@ -22,3 +23,31 @@ class Loading(Verbs):
             raise RmotifError("Name the files to load.")
         with open_inputs(files) as inputs, connect(self.path, write=True) as connection, transaction(connection):
             return load_inputs(connection, inputs, batch, replace=replace, progress=self.progress, taxon=taxon)
+
+    def fetch(
+        self,
+        query: str | None = None,
+        *,
+        batch: str | None = None,
+        vocabularies: bool | None = None,
+        mirror: str | None = None,
+    ) -> "Loaded":
+        """Download Swiss-Prot and the vocabularies as the reference, or a UniProt query as `batch`.
+
+        This replaces what an earlier fetch brought to the batch, and keeps the user's own additions.
+        """
+        from rmotif.fetching.fetch import fetch
+        from rmotif.fetching.search import SWISS_PROT
+
+        if query is not None and not query.strip():
+            raise RmotifError("The query is empty. Give one such as proteome:UP000000625, or none for Swiss-Prot.")
+        if query and not batch:
+            raise RmotifError("--query needs --batch NAME, so that its result does not replace the reference.")
+        return fetch(
+            self.path,
+            query or SWISS_PROT,
+            batch or REFERENCE,
+            mirror=mirror or os.environ.get("RMOTIF_MIRROR"),
+            with_vocabularies=query is None if vocabularies is None else vocabularies,
+            progress=self.progress,
+        )

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from rmotif.errors import InputError
 from rmotif.readers.chunk import Chunk, to_chunk
 from rmotif.readers.cleaning import clean
-from rmotif.readers.formats import FASTA
+from rmotif.readers.formats import FASTA, Holds
 from rmotif.readers.inputs import Inputs
-from rmotif.readers.records import in_groups, to_block, with_columns
+from rmotif.readers.records import Aside, in_groups, to_block, with_columns
 from rmotif.readers.repeats import Numbered, Numbering
 from rmotif.readers.sides import SideData
 from rmotif.readers.source import Source
@@ -76,7 +76,8 @@ class Reading:
         if source.format is FASTA:
             yield from source.read()
             return
-        for group in in_groups(source.read()):
+        records = source.read()
+        for group in in_groups(records if source.format.holds is Holds.PROTEINS else map(Aside.as_protein, records)):
             taxon_ids = [protein.organism and self.taxonomy.meet(protein.organism) for protein in group]
             with source.parsing("a record at or after this place", group[0].line):
                 block = to_block(group, taxon_ids)

@@ -55,13 +55,18 @@ class Header:
         return "id" in self.places and "sequence" in self.places
 
     @property
+    def has_only_ecs(self) -> bool:
+        """Ids and EC numbers, and nothing that would be lost if the table were only joined to proteins."""
+        return "id" in self.places and bool(self.ecs) and not self.sites and "interpro" not in self.places
+
+    @property
     def is_uniprot(self) -> bool:
         return self.separator == "\t" and _plain(self.cells[self.places["id"]]) == "entry"
 
     def repeated_name(self) -> str | None:
         """The name of the id or sequence column, if two columns have it."""
         names = [_plain(cell) for cell in self.cells]
-        places = (self.places["id"], self.places["sequence"])
+        places = [self.places[meaning] for meaning in ("id", "sequence") if meaning in self.places]
         return next((self.cells[place] for place in places if names.count(names[place]) > 1), None)
 
     def what_is_missing(self) -> str:

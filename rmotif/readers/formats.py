@@ -22,7 +22,7 @@ class Format:
     opening: str = ""  # A regular expression for the start of the file.
 
 
-_XML = r"(?:<\?[^>]*>\s*|<!--(?s:.*?)-->\s*)*+"
+_XML = r"(?:<\?(?s:.*?)\?>\s*|<!--(?s:.*?)-->\s*)*+"
 _COMMENTS = r"(?:[#;!].*\n\s*)*+"
 _TITLE = r"(?:.*\n){0,8}?"
 _CELL = r"[^\t\n]*\t"
@@ -30,16 +30,24 @@ _CELL = r"[^\t\n]*\t"
 FASTA = Format("FASTA", Holds.PROTEINS, "fasta", rf"{_COMMENTS}>")
 UNIPROT_TSV = Format("UniProt TSV", Holds.PROTEINS, "delimited")
 TABLE = Format("table", Holds.PROTEINS, "delimited")
+EC_TABLE = Format("table of EC numbers without a Sequence column", Holds.SIDE_DATA, "delimited:read_ecs")
+# Side data that holds its proteins' sequences too, and so can stand alone.
+WITH_SEQUENCES = ("InterProScan XML", "InterProScan JSON")
 _BY_OPENING = (
     FASTA,
     Format("xlsx", Holds.PROTEINS, "xlsx", r"PK\x03\x04"),
     Format("UniProt XML", Holds.PROTEINS, "uniprot_xml", rf"{_XML}<(?:uniprot|entry)[\s>]"),
-    Format("InterProScan XML", Holds.SIDE_DATA, "interproscan_xml", rf"{_XML}<(?:protein-matches|results)[\s>]"),
-    Format("InterProScan JSON", Holds.SIDE_DATA, "interproscan_json", r'[{\[](?s:.*?)"(?:interproscan-version|md5)"'),
+    Format(
+        "InterProScan XML",
+        Holds.SIDE_DATA,
+        "interproscan_xml",
+        rf"{_XML}<(?:protein-matches|nucleotide-sequence-matches|results)[\s>]",
+    ),
     Format("UniProt JSON", Holds.PROTEINS, "uniprot_json", r'[{\[](?s:.*?)"primaryAccession"'),
+    Format("InterProScan JSON", Holds.SIDE_DATA, "interproscan_json", r'[{\[](?s:.*?)"(?:interproscan-version|md5)"'),
     Format("UniProt flat file", Holds.PROTEINS, "uniprot_flat", r"ID   .* AA\.\s"),
-    Format("EMBL", Holds.PROTEINS, "insdc:read_embl", r"ID   .* BP\.\s"),
-    Format("GenBank", Holds.PROTEINS, "insdc:read_genbank", r"(?:.*\n){0,12}?LOCUS  +\S"),
+    Format("EMBL", Holds.PROTEINS, "insdc", r"ID   .* BP\.\s"),
+    Format("GenBank", Holds.PROTEINS, "insdc", r"(?:.*\n){0,12}?LOCUS  +\S"),
     Format("ENZYME", Holds.VOCABULARY, "enzyme:read_entries", r"(?:(?:CC.*|//)\s+)*+ID   \d\.\d+\.\d+\.n?\d+\s"),
     Format("ENZYME classes", Holds.VOCABULARY, "enzyme:read_classes", r"(?:.*\n){0,30}?\d\. ?-\. ?-\. ?-  +\w"),
     Format("InterPro entries", Holds.VOCABULARY, "interpro_lists:read_entries", rf"{_TITLE}(?i:ENTRY_AC\tENTRY_TYPE)"),
@@ -70,7 +78,6 @@ _REFUSALS = {
     "\ufffd\ufffd\x11": "this is an old Excel file (.xls). Save it as .xlsx or CSV.",
     "\ufffd\ufffd[^\x00]{0,2}\x00": "the text is UTF-16. Save it as UTF-8.",
     r"@.*\n[A-Za-z]+\n\+": "these are sequencing reads (FASTQ). Assemble them, call genes, and pass the proteins.",
-    rf"{_XML}<nucleotide-sequence-matches": "InterProScan was run on nucleotides. Run it on the proteins.",
     r'\{\s*"results"\s*:\s*\[\s*\]': "this UniProt result holds no entries. Check the query.",
     rf"{_TITLE}[^\t\n]*[,;] *\"?[0-9a-fA-F]{{32}}\"?[,;] *\"?\d+\"?[,;]": "this InterProScan table is not separated by "
     "tabs. Use the TSV file as InterProScan wrote it.",
@@ -89,6 +96,8 @@ def recognise(head: str, file: str) -> Format:
     for opening, problem in _REFUSALS.items():
         if re.match(opening, start):
             raise InputError(file, problem)
+    if header and header.has_only_ecs:
+        return EC_TABLE
     if header:
         raise InputError(file, header.what_is_missing(), header.line)
     raise InputError(

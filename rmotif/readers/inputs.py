@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from rmotif.errors import RmotifError
-from rmotif.readers.formats import Holds
+from rmotif.readers.formats import WITH_SEQUENCES, Holds
 from rmotif.readers.source import Source
 
 
@@ -20,6 +20,12 @@ class Inputs:
     def of_batch(self) -> list[Source]:
         """The sources that go into a batch, in the order of their source keys."""
         return self.proteins + self.sides
+
+    def standing_alone(self) -> "Inputs":
+        """For a new batch with no protein file: InterProScan's XML or JSON then supplies the proteins."""
+        suppliers = [] if self.proteins else [source for source in self.sides if source.format.name in WITH_SEQUENCES]
+        others = [source for source in self.sides if source not in suppliers]
+        return Inputs(self.proteins + suppliers, others, self.vocabularies)
 
     @property
     def size(self) -> int | None:

@@ -71,6 +71,10 @@ class Aside:
     ecs: Sequence[str] = ()
     gene: Gene | None = None
     fragment: bool | None = None
+    sequence: str | None = None
+
+    def as_protein(self) -> Protein:
+        return Protein(self.names[0], self.sequence or "", self.line, hits=self.hits)
 
 
 _POSITIONS = [("start", pa.int32()), ("stop", pa.int32())]

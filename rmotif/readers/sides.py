@@ -14,7 +14,7 @@ from rmotif.readers.records import BLOCK, Aside, Gene, Hit, with_columns
 from rmotif.readers.source import Source
 
 _UNIPROT_ID = re.compile(r"(?:sp|tr)\|([^|]+)")
-_PRODIGAL_ID = re.compile(r" # ID=(\d+_\d+);")
+PRODIGAL_ID = re.compile(r" # ID=(\d+_\d+);")
 _JOINED_COLUMNS = ("hits", "ecs", "fragment", "contig", "gene_start", "gene_stop", "strand")
 
 
@@ -62,7 +62,7 @@ class SideData:
                     columns["ecs"][row] = [*(columns["ecs"][row] or ()), *aside.ecs]
                 if aside.fragment is not None:
                     columns["fragment"][row] = columns["fragment"][row] or aside.fragment
-                if aside.gene:
+                if aside.gene and columns["contig"][row] is None:
                     for name, value in zip(_JOINED_COLUMNS[3:], aside.gene, strict=True):
                         columns[name][row] = value
         return with_columns(block, **{name: pa.array(columns[name], BLOCK.field(name).type) for name in columns})
@@ -71,7 +71,8 @@ class SideData:
         for file in self._files:
             if file.source.records and not file.records_joined:
                 raise file.source.error(
-                    f"none of its proteins is among those given, by id or by sequence. It has {file.example!r}, and "
+                    f"nothing in this file ({file.source.format.name}) joins a protein by id or MD5. "
+                    f"It has {file.example!r}, and "
                     f"the proteins have {self._protein_example!r}. Check that the files belong together."
                 )
 
@@ -107,8 +108,8 @@ class SideData:
     def _matches(self, protein_id: str, sequence: str, description: str | None, altered: bool) -> Iterator[Aside]:
         """From each file, the records under the first of the protein's keys that it has."""
         md5 = _md5(sequence)
-        keys = [f"id {protein_id}", f"short {_short(protein_id)}"]
-        if prodigal := _PRODIGAL_ID.search(description or ""):
+        keys = [f"id {protein_id}", f"short {short_id(protein_id)}"]
+        if prodigal := PRODIGAL_ID.search(description or ""):
             keys.append(f"id {prodigal[1]}")
         waiting = set(range(len(self._files)))
         for key in [*keys, f"md5 {md5}"]:
@@ -149,11 +150,11 @@ def _contradiction(aside: Aside, sequence: str, md5: str, altered: bool) -> str 
 
 
 def _keys(aside: Aside) -> set[str]:
-    keys = {key for name in aside.names for key in (f"id {name}", f"short {_short(name)}")}
+    keys = {key for name in aside.names for key in (f"id {name}", f"short {short_id(name)}")}
     return keys | {f"md5 {aside.md5}"} if aside.md5 else keys
 
 
-def _short(protein_id: str) -> str:
+def short_id(protein_id: str) -> str:
     """The accession in `sp|P12345|X_Y`; any other id as it is."""
     found = _UNIPROT_ID.match(protein_id)
     return found[1] if found else protein_id

@@ -66,7 +66,7 @@ class Source:
         self.release: str | None = None
         self.records = 0
         self.left_out: Counter[str] = Counter()
-        self.has_ec_column: bool | None = None
+        self.lacks_ec_column = False
         self._handles = ExitStack()
         self._stream: io.BufferedReader | None = None
         try:
@@ -87,7 +87,7 @@ class Source:
 
     @property
     def stream(self) -> BinaryIO:
-        """The decompressed bytes. A reader that uses them directly calls `record_ended`."""
+        """The decompressed bytes. A reader that uses these or `texts` calls `record_ended`."""
         if self._stream is None:
             self._raw = _Counted(self._open())
             plain = self._handles.enter_context(xopen(io.BufferedReader(self._raw), "rb", threads=0))
@@ -104,11 +104,16 @@ class Source:
     def record_ended(self) -> None:
         self._guard.count = 0
 
-    def pieces(self, boundary: str = "\n") -> Iterator[tuple[int, str]]:
-        """The text in large pieces, each with its first line's number. Pieces part at a newline that opens `boundary`."""
+    def texts(self) -> Iterator[str]:
+        """The text in large pieces, with every kind of line ending as a newline."""
         text = io.TextIOWrapper(self.stream, "utf-8-sig", "replace")
+        while piece := text.read(_PIECE):
+            yield piece
+
+    def pieces(self, boundary: str = "\n") -> Iterator[tuple[int, str]]:
+        """The text, parted at newlines that open `boundary`, each piece with its first line's number."""
         line, rest = 1, ""
-        while more := text.read(_PIECE):
+        for more in self.texts():
             rest += more
             if (cut := rest.rfind(boundary, max(0, len(rest) - len(more) - len(boundary)))) >= 0:
                 piece, rest = rest[:cut], rest[cut + 1 :]

@@ -29,7 +29,7 @@ class Table:
         self._source, self._header, self._sheet = source, header, sheet
         if name := header.repeated_name():
             raise source.error(f"two columns are named {name!r}. Rename or remove one.", header.line)
-        source.has_ec_column = bool(header.ecs) or "reactions" in header.places
+        source.lacks_ec_column |= not header.ecs and "reactions" not in header.places
         self._is_uniprot = header.is_uniprot
 
     def proteins(self, rows: Iterable[tuple[int, list[str]]]) -> Iterator[Protein]:
@@ -37,7 +37,7 @@ class Table:
         width = len(header.cells)
         # A column that the table lacks is read from an empty cell after the last.
         pick = itemgetter(*(header.places.get(meaning, width) for meaning in _MEANINGS))
-        id_title, sequence_title = (header.cells[header.places[meaning]] for meaning in ("id", "sequence"))
+        id_title = header.cells[header.places["id"]].strip()
         whole = False if "fragment" in header.places else None
         for line, cells in rows:
             if len(cells) != width and not self._fit(cells, line):
@@ -48,14 +48,16 @@ class Table:
                 if sequence.strip() or any(cells[place].strip() for place in header.ecs):
                     raise source.error(f"{self.cell(header.places['id'], line)} has no id. Give it one.", line)
                 continue
-            if sequence == sequence_title and name.lstrip("\ufeff") == id_title.strip():
+            if name.lstrip("\ufeff") == id_title and cells[1:width] == header.cells[1:]:
                 continue  # Files joined end to end repeat their header.
             protein = Protein(name, sequence, line, description.strip() or None)
             protein.reviewed = _FLAGS.get(reviewed.strip().lower()) if reviewed else _REVIEWED.get(status)
             protein.fragment = _FRAGMENTS.get(fragment.strip().lower(), whole) if fragment else whole
             protein.ecs = self._ecs(cells, line)
             if self._is_uniprot and (description or reactions):
-                protein.ecs = tuple(dict.fromkeys([*protein.ecs, *uniprot.ecs_in(f"{description} {reactions}")]))
+                protein.ecs = tuple(
+                    dict.fromkeys([*protein.ecs, *uniprot.ecs_in(f"{description} {reactions}", in_brackets=True)])
+                )
                 protein.description = uniprot.first_name(description)
             if interpro:
                 protein.hits = [*map(_hit, dict.fromkeys(_INTERPRO.findall(interpro.upper())))]
@@ -94,7 +96,7 @@ class Table:
             return False
         if "".join(cells[width:]).strip():
             advice = "Put quotes around a cell that holds the separator."
-        elif len(cells) <= max(self._header.places["id"], self._header.places["sequence"]):
+        elif len(cells) <= max(self._header.places["id"], self._header.places.get("sequence", 0)):
             advice = "Complete or remove the row; if it is the last, the file may be cut short."
         else:
             cells[:] = cells[:width] + [""] * (width - len(cells))

@@ -155,8 +155,8 @@ class Taxonomy:
             above = {taxon_id for found in candidates[:depth] for taxon_id in found}
             lineages = [self.lineage(taxon_id) for taxon_id in candidates[depth]]
             agreeing = [(len(above.intersection(ids)), ids[-1]) for ids in lineages if below not in ids]
-            if agreeing and (best := max(agreeing))[0] >= min(len(above), 1):
-                return best[1]
+            if agreeing and (max(agreeing)[0] or (not above and len(agreeing) == 1)):
+                return max(agreeing)[1]
         return None
 
     def _names(self) -> dict[str, list[int]]:

@@ -17,7 +17,7 @@ SITE_KINDS = {
 ON_ISOFORM = "sites on another isoform"
 UNPLACED = "sites at an unknown position"
 
-_EC = re.compile(r"\bEC[= ](\d+\.[\d-]+\.[\d-]+\.(?:n?\d+|-))")
+_EC = re.compile(r"(EC=|\(EC )(\d+\.[\d-]+\.[\d-]+\.(?:n?\d+|-))")
 _QUALIFIER = re.compile(r"\s*\{ECO:[^}]*\}|\s*\(?\b(?:By similarity|Potential|Probable)\)?(?=\.*$)")
 _KEY = "|".join(SITE_KINDS)
 _QUOTED = r'"(.*?)"(?=\s*(?:;\s*(?:/\w+=|(?:' + _KEY + r") |$)|$))"
@@ -32,9 +32,9 @@ _AFTER_FIRST_NAME = re.compile(r" \(EC \d| \[(?:Includes|Cleaved into|Contains):
 _COMMON_NAME = re.compile(r" \((?!strain |isolate |serotype |subtype )(?:[^()]|\([^()]*\))*\)")
 
 
-def ecs_in(text: str) -> list[str]:
-    """The EC numbers in names and reactions, written `EC=1.1.1.1` or `EC 1.1.1.1`."""
-    return list(dict.fromkeys(map(ec.normalise, _EC.findall(text))))
+def ecs_in(text: str, *, in_brackets: bool) -> list[str]:
+    """The numbers written `EC=1.1.1.1`, and if asked `(EC 1.1.1.1)`, as in TSV and in flat files before 2008."""
+    return [ec.normalise(number) for opening, number in _EC.findall(text) if in_brackets or opening == "EC="]
 
 
 def site(kind: str, start: int, stop: int, note: str | None, ligand: str | None = None) -> Site:

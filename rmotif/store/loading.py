@@ -21,7 +21,7 @@ _FATES = {
 
 @dataclass(frozen=True)
 class Loaded:
-    """The counts from `proteins` to `hits` are of the whole batch afterwards. `batch` is None for vocabularies alone."""
+    """`proteins` to `hits` count the whole batch afterwards. `batch` is None for vocabularies alone."""
 
     batch: str | None = None
     proteins: int = 0
@@ -78,9 +78,11 @@ def load_inputs(
         return Loaded(vocabularies=names)
 
     old_key = batches.find(connection, batch)
+    if old_key is None or replace:
+        inputs = inputs.standing_alone()
     if not inputs.proteins and (old_key is None or replace):
         side = inputs.sides[0]
-        raise side.error(f"this {side.format.name} file is joined to proteins. Give their FASTA file beside it.")
+        raise side.error(f"this file ({side.format.name}) holds no proteins of its own. Give their FASTA file too.")
     reading = Reading(inputs, taxa.known(connection), chunk_proteins=chunk_size)
     load = _Load(connection, reading, batch, progress)
     key, added = load.add_to(old_key) if old_key is not None and not replace else load.afresh(taxon)
@@ -155,13 +157,13 @@ class _Load:
         if replacing.has_same_content(connection, old_key, new_key):
             replacing.keep_old(connection, old_key, new_key)
             return old_key
-        if self.batch != REFERENCE:
+        if self.batch != REFERENCE and not keep_additions:
             batches.delete(connection, old_key)
             return new_key
-        name = replacing.set_aside(connection, old_key, REFERENCE)
+        name = replacing.set_aside(connection, old_key, self.batch)
         advice = "To add files to the reference instead, use `rmotif load FILE --batch reference`, then `rmotif train`."
         self.progress.note(
-            f"The earlier reference is kept as batch {name!r}; `rmotif drop {name}` frees its space."
+            f"The earlier {self.batch!r} is kept as batch {name!r}; `rmotif drop {name}` frees its space."
             + ("" if keep_additions else f" {advice}")
         )
         return new_key
@@ -179,7 +181,7 @@ class _Load:
     def _require_ec_columns(self) -> None:
         """Training would take every protein of such a table for a non-enzyme."""
         for source in self.reading.inputs.proteins:
-            if self.batch == REFERENCE and source.has_ec_column is False:
+            if self.batch == REFERENCE and source.lacks_ec_column:
                 raise source.error("the table has no 'EC number' column, which a reference needs. Add or rename it.")
 
     def _outdate_calls(self, key: int) -> None:

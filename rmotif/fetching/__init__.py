@@ -1,0 +1,1 @@
+"""Downloads from UniProt and the vocabularies' servers."""

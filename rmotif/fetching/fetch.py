@@ -1,0 +1,68 @@
+"""The whole of a fetch: download everything first, then load it in one transaction."""
+
+import hashlib
+import shutil
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rmotif.errors import RmotifError
+from rmotif.fetching import vocabularies
+from rmotif.fetching.client import Client
+from rmotif.fetching.search import UNIPROT, Search, State
+from rmotif.progress import Progress
+from rmotif.readers.inputs import open_inputs
+from rmotif.store.connection import connect, transaction
+from rmotif.store.loading import Loaded, load_inputs
+
+
+def fetch(
+    database: Path, query: str, batch: str, *, mirror: str | None, with_vocabularies: bool, progress: Progress
+) -> Loaded:
+    if mirror and not mirror.startswith(("http://", "https://")):
+        raise RmotifError(f"The mirror {mirror!r} is not an address. Start it with http:// or https://.")
+    mirror = mirror.rstrip("/") if mirror else None
+    search = Search(mirror or UNIPROT, query)
+    downloads = database.with_name(f"{database.name}.fetch")
+    entries = downloads / hashlib.sha256(search.location.encode()).hexdigest()[:16] / "entries.tsv.gz"
+
+    with TemporaryDirectory() as folder, closing(Client(progress)) as client:
+        try:
+            urls = vocabularies.download(client, mirror, Path(folder), progress) if with_vocabularies else {}
+            state = search.download(client, entries, progress)
+        except RmotifError as error:
+            resume = " Run the same command to go on from here." if entries.with_suffix(".json").exists() else ""
+            raise RmotifError(f"{error} The database is unchanged.{resume}") from error
+        try:
+            loaded = _load(database, {entries: search.location} | urls, state, batch, progress)
+        except _Unusable:
+            shutil.rmtree(entries.parent)
+            raise
+    shutil.rmtree(entries.parent)
+    with suppress(OSError):  # Another query's download may be waiting there.
+        downloads.rmdir()
+    return loaded
+
+
+class _Unusable(RmotifError):
+    """The download itself is at fault, so that the next fetch must not resume from it."""
+
+
+def _load(database: Path, urls: dict[Path, str], state: State, batch: str, progress: Progress) -> Loaded:
+    with connect(database, write=True) as connection, transaction(connection):
+        try:
+            with open_inputs(urls) as inputs:
+                for source in inputs.of_batch + inputs.vocabularies:
+                    source.name = source.location = urls[Path(source.name)]
+                for source in inputs.of_batch:
+                    source.release = state.release
+                loaded = load_inputs(connection, inputs, batch, replace=True, progress=progress, keep_additions=True)
+        except RmotifError as error:
+            raise _Unusable(f"{error} The database is unchanged.") from error
+        if loaded.added != state.total:
+            raise _Unusable(
+                f"UniProt announced {state.total:,} entries and sent {loaded.added:,} distinct ones. "
+                "The database is unchanged. Fetch again."
+            )
+    progress.note(f"Fetched {state.total:,} entries of UniProt release {state.release or 'unknown'}.")
+    return loaded
