@@ -24,7 +24,8 @@ CREATE TABLE families (
     ecs VARCHAR[] NOT NULL,  -- Its EC numbers.
     ec_starts INTEGER[] NOT NULL,  -- For each EC number, the first column of the part that carries it, from 1.
     ec_stops INTEGER[] NOT NULL,  -- For each EC number, the last column of that part.
-    width INTEGER NOT NULL  -- Number of columns: the length of its representative.
+    width INTEGER NOT NULL,  -- Number of columns: the length of its representative.
+    clades INTEGER[] NOT NULL  -- Taxon ids of the broad clades that its members come from.
 );
 
 -- One row per distinct sequence in a family's alignment.

@@ -1,0 +1,134 @@
+"""Applies a model to proteins."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.calling import cache as model_cache
+from rmotif.calling.choosing import choose
+from rmotif.calling.classifier import Classifier
+from rmotif.calling.features import Context, Scanned, Weigher
+from rmotif.calling.gathering import Gatherer
+from rmotif.calling.losses import lost_sites
+from rmotif.calling.model import Model, current_model, read_retired, read_tables
+from rmotif.calling.reference import MIN_LENGTH, sizes_of
+from rmotif.calling.rows import Describer, Verdict, runners_up
+from rmotif.calling.tables import CALLS, CANDIDATES, Annotated
+from rmotif.motifs.compiled import in_parallel, offsets_of
+from rmotif.motifs.library import Library, library_of
+from rmotif.store.connection import Connection
+
+PARTIAL_THRESHOLD = 0.8
+MIN_RUNNER_UP = 0.02
+_RESIDUES_PER_PART = 600_000
+_BYTES_PER_COLUMN, _BYTES_PER_CELL = 42, 2
+
+
+def parts_of(queries: pa.Table, threads: int) -> list[pa.Table]:
+    """Consecutive parts with about as many residues each, in a number that keeps every thread busy."""
+    before = offsets_of(np.asarray(pc.binary_length(queries["sequence"])) + 1)
+    count = threads * -(-before[-1] // (threads * _RESIDUES_PER_PART))
+    bounds = np.unique(np.searchsorted(before, np.linspace(0, before[-1], count + 1)))
+    return [queries[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+
+
+class Annotator:
+    """Safe to share between threads. A protein's calls depend on nothing but the protein and the model."""
+
+    def __init__(self, model: Model, *, cache: bool = True) -> None:
+        """Pass `cache=False` for a model that is used once."""
+        self.model, self.model_id, self.threshold = model, model.model_id, model.threshold
+        library = _library(model, cache)
+        self.gatherer = Gatherer(library, model.motifs.families, model.rules, model.retired)
+        self._classifier = Classifier.from_table(model.tables["classifier_arrays"])
+        self._describer = Describer(library, model.motifs.family_members.combine_chunks())
+
+    @classmethod
+    def open(cls, connection: Connection) -> "Annotator":
+        model_id, threshold = current_model(connection)
+        cached = model_cache.read(model_id)
+        return cls(
+            Model(model_id, threshold, cached[0] if cached else read_tables(connection), read_retired(connection))
+        )
+
+    @staticmethod
+    def bytes_needed(connection: Connection) -> int:
+        """About how much memory the current model takes when all of it is in use."""
+        current_model(connection)
+        query = "SELECT sum(width), avg(width) * (SELECT count(*) FROM family_members) FROM families"
+        columns, cells = connection.execute(query).fetchall()[0]
+        return int(_BYTES_PER_COLUMN * columns + _BYTES_PER_CELL * cells)
+
+    def annotate(self, queries: pa.Table, threads: int = 1) -> Annotated:
+        """Calls for a table of tables.QUERIES. Identical queries are scanned once."""
+        if not len(queries):
+            return Annotated(CALLS.empty_table(), CANDIDATES.empty_table())
+        first, copy_of = _distinct(queries)
+        parts = parts_of(queries if len(first) == len(queries) else queries.take(first), threads)
+        scans = in_parallel(lambda part: self.gatherer.scan(part["sequence"]), parts, threads)
+        contexts = self.gatherer.contexts(scans, parts, threads)
+        results = in_parallel(lambda pair: self.decide(*pair), zip(scans, contexts, strict=True), threads)
+        firsts = offsets_of(np.array([len(part) for part in parts]))
+        return Annotated(*(_for_every_copy(tables, firsts, copy_of) for tables in zip(*results, strict=True)))
+
+    def decide(self, scan: Scanned, context: Context) -> Annotated:
+        """Complete EC numbers where possible; else a partial one that is sure; else the reason why not."""
+        long_enough = np.diff(scan.queries.offsets) >= MIN_LENGTH
+        complete = self._judge(self.gatherer.complete, scan.of(long_enough), context.of(long_enough), self.threshold)
+        candidates = complete.evidence.candidates
+        called = candidates[complete.chosen]
+        lost = lost_sites(self.gatherer.library, complete.scan, complete.labels.carried, called)
+
+        unsure = long_enough.copy()
+        unsure[called["query"]] = False
+        unsure_context = context.of(unsure)
+        partial = self._judge(self.gatherer.partial, scan.of(unsure), unsure_context, PARTIAL_THRESHOLD)
+
+        silent = ~long_enough | unsure
+        silent[partial.evidence.candidates["query"][partial.chosen]] = False
+        has_candidates = np.bincount(candidates["query"], minlength=len(silent)) > 0
+        calls = [
+            self._describer.calls(complete, context.of(long_enough), lost),
+            self._describer.calls(partial, unsure_context, {}),
+            self._describer.uncalled(scan, np.flatnonzero(silent), complete.labels.carried.is_enzyme, has_candidates),
+        ]
+        passed_over = np.setdiff1d(np.flatnonzero(complete.confidence >= MIN_RUNNER_UP), complete.chosen)
+        order = [("row", "ascending"), ("confidence", "descending"), ("ec", "ascending")]
+        return Annotated(pa.concat_tables(calls).sort_by(order), runners_up(complete, passed_over).sort_by(order))
+
+    def _judge(self, weigher: Weigher, scan: Scanned, context: Context, threshold: float) -> Verdict:
+        evidence = weigher.weigh(scan, context)
+        confidence = self._classifier.probabilities(evidence.features).round(4)
+        chosen = choose(evidence.candidates, confidence, threshold, scan.found.hits, weigher.labels.carried)
+        return Verdict(weigher.labels, scan, evidence, confidence, chosen)
+
+
+def _library(model: Model, cache: bool) -> Library:
+    cached = model_cache.read(model.model_id)
+    if cached:
+        return cached[1]
+    library = library_of(model.motifs, threads=1)
+    if cache:
+        model_cache.write(model.model_id, model.tables, library)
+        cached = model_cache.read(model.model_id)
+    return cached[1] if cached else library
+
+
+def _distinct(queries: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """The first row of each distinct query, and per row which distinct query it is."""
+    keys = queries["sequence"]
+    for name in ("interpro", "lineage"):
+        if sizes_of(queries[name]).any():
+            text = pc.binary_join(queries[name].cast(pa.list_(pa.string())), ",").fill_null("")
+            keys = pc.binary_join_element_wise(keys, text, " ")
+    copy_of = keys.combine_chunks().dictionary_encode().indices.to_numpy()
+    return np.unique(copy_of, return_index=True)[1], copy_of
+
+
+def _for_every_copy(tables: tuple[pa.Table, ...], firsts: np.ndarray, copy_of: np.ndarray) -> pa.Table:
+    rows = np.concatenate([table["row"].to_numpy() + first for table, first in zip(tables, firsts, strict=False)])
+    starts = np.searchsorted(rows, np.arange(firsts[-1] + 1))
+    counts = np.diff(starts)[copy_of]
+    row = np.repeat(np.arange(len(copy_of), dtype=np.int32), counts)
+    places = starts[copy_of][row] + np.arange(len(row)) - offsets_of(counts)[row]
+    return pa.concat_tables(tables).take(places).set_column(0, "row", pa.array(row))

@@ -1,0 +1,159 @@
+"""The EC numbers that a protein's hits suggest, each with its best hit and the hits that compete for that region."""
+
+import numpy as np
+
+from rmotif.calling.labels import Carried
+from rmotif.motifs.compiled import kernel
+from rmotif.motifs.scan import Hits
+
+_MIN_REGION_SHARE = 0.3  # Of a label's columns, or of the hit if that is shorter, for a hit to carry the label.
+_MIN_SCORE_SHARE = 0.4  # Of the best score in its region, for a label to be worth weighing.
+
+_PLACES = ("query", "label", "hit", "start", "end", "region_width", "region_aligned")
+_SIDES = ("own", "second", "rival", "decoy")  # The best and next supporter, other enzyme and non-enzyme.
+CANDIDATE = np.dtype(
+    [(name, np.int32) for name in _PLACES]
+    + [(f"{side}_{what}", np.float32) for side in _SIDES for what in ("score", "pair", "identity")]
+    + [(name, np.float32) for name in ("rival_density", "supporters", "competitors", "votes", "all_votes", "ahead")]
+    + [(name, np.float32) for name in ("member_votes", "all_member_votes", "protein_score")]
+)
+
+
+def candidates_of(
+    found: Hits, measures: np.ndarray, carried: Carried, sizes: np.ndarray, lengths: np.ndarray, named: np.ndarray
+) -> np.ndarray:
+    """Ordered by query. `named` has sorted rows of (query, label) that are candidates with or without a hit."""
+    room = int(np.diff(carried.first)[found.hits["family"]].sum()) + len(named)
+    candidates = np.zeros(room, CANDIDATE)
+    first_hit = np.searchsorted(found.hits["query"], np.arange(len(lengths) + 1))
+    first_named = np.searchsorted(named[:, 0], np.arange(len(lengths) + 1))
+    return candidates[: _collect(found, measures, carried, sizes, lengths, first_hit, named, first_named, candidates)]
+
+
+@kernel
+def _overlap(start: int, end: int, other_start: int, other_end: int) -> int:
+    return max(min(end, other_end) - max(start, other_start), 0)
+
+
+@kernel
+def _reaches(hit: np.void, carried: Carried, entry: int) -> bool:
+    start, end = carried.start[entry], carried.end[entry]
+    shared = _overlap(hit["first_column"], hit["end_column"], start, end)
+    return bool(shared >= _MIN_REGION_SHARE * min(end - start, hit["end_column"] - hit["first_column"]))
+
+
+@kernel
+def carries(hit: np.void, carried: Carried, label: int) -> bool:
+    for entry in range(carried.first[hit["family"]], carried.first[hit["family"] + 1]):  # noqa: SIM110
+        if carried.label[entry] == label and _reaches(hit, carried, entry):
+            return True
+    return False
+
+
+@kernel
+def _place_of(label: int, candidates: np.ndarray) -> int:
+    for place in range(len(candidates)):
+        if candidates[place].label == label:
+            return place
+    return -1
+
+
+@kernel
+def _collect(
+    found: Hits,
+    measures: np.ndarray,
+    carried: Carried,
+    sizes: np.ndarray,
+    lengths: np.ndarray,
+    first_hit: np.ndarray,
+    named: np.ndarray,
+    first_named: np.ndarray,
+    candidates: np.ndarray,
+) -> int:
+    count = 0
+    for query in range(len(lengths)):
+        first, end, own = first_hit[query], first_hit[query + 1], count
+        for index in range(first, end):
+            hit = found.hits[index]
+            for entry in range(carried.first[hit.family], carried.first[hit.family + 1]):
+                if _reaches(hit, carried, entry) and _place_of(carried.label[entry], candidates[own:count]) < 0:
+                    candidate = candidates[count]
+                    candidate.label, candidate.hit = carried.label[entry], index
+                    _locate(
+                        found.blocks[hit.first_block : hit.end_block],
+                        carried.start[entry],
+                        carried.end[entry],
+                        candidate,
+                    )
+                    count += 1
+        from_rules = named[first_named[query] : first_named[query + 1], 1]
+        for label in from_rules:
+            if _place_of(np.int32(label), candidates[own:count]) < 0:
+                candidates[count].label, candidates[count].hit, candidates[count].end = label, -1, lengths[query]
+                count += 1
+        kept = own
+        for index in range(own, count):
+            candidate = candidates[index]
+            candidate.query = query
+            _compete(found.hits[first:end], measures[first:end], carried, sizes, candidate)
+            wanted = candidate.own_score >= _MIN_SCORE_SHARE * max(candidate.rival_score, candidate.decoy_score)
+            for label in from_rules:
+                wanted |= label == candidate.label
+            if wanted or candidate.rival_density * (candidate.end - candidate.start) < candidate.own_score:
+                candidates[kept] = candidate
+                kept += 1
+        candidates[kept:count].view(np.uint8)[:] = 0
+        count = kept
+    return count
+
+
+@kernel
+def _locate(blocks: np.ndarray, start: int, end: int, candidate: np.void) -> None:
+    """Find the part of the query that aligns to these columns."""
+    candidate["region_width"] = end - start
+    for block in blocks:
+        shared = _overlap(block[1], block[1] + block[2], start, end)
+        if shared:
+            position = block[0] + max(start - block[1], 0)
+            if candidate["region_aligned"] == 0:
+                candidate["start"] = position
+            candidate["end"] = position + shared
+            candidate["region_aligned"] += shared
+
+
+@kernel
+def _compete(hits: np.ndarray, measures: np.ndarray, carried: Carried, sizes: np.ndarray, c: np.recarray) -> None:
+    """Tally the hits on the candidate's region, which come best first."""
+    top = 0
+    for index in range(len(hits)):
+        hit, measured = hits[index], measures[index]
+        c.protein_score = max(c.protein_score, hit.score)
+        shared = _overlap(hit.start, hit.end, c.start, c.end)
+        if 2 * shared < min(c.end - c.start, hit.end - hit.start):
+            continue
+        top = max(top, hit.score)
+        vote = (hit.score / top) ** 4
+        member_vote = vote * sizes[hit.family]
+        identity = measured.identical / measured.aligned
+        c.all_votes += vote
+        c.all_member_votes += member_vote
+        if carries(hit, carried, c.label):
+            if c.supporters == 1:
+                c.second_score, c.second_pair, c.second_identity = hit.score, measured.pair_score, identity
+            c.own_score, c.own_pair = max(c.own_score, hit.score), max(c.own_pair, measured.pair_score)
+            c.own_identity = max(c.own_identity, identity)
+            c.supporters += 1
+            c.votes += vote
+            c.member_votes += member_vote
+            continue
+        c.competitors += 1
+        c.ahead += c.supporters == 0
+        c.rival_density = max(c.rival_density, hit.score / max(hit.end - hit.start, c.end - c.start))
+        if carried.is_enzyme[hit.family]:
+            c.rival_score = max(c.rival_score, hit.score)
+            if measured.pair_score > c.rival_pair:
+                c.rival_pair, c.rival_identity = measured.pair_score, identity
+        else:
+            c.decoy_score = max(c.decoy_score, hit.score)
+            if measured.pair_score > c.decoy_pair:
+                c.decoy_pair, c.decoy_identity = measured.pair_score, identity

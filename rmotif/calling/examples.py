@@ -1,0 +1,94 @@
+"""The classifier's examples: what a model that never saw some proteins makes of them, and whether it is right."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.calling.annotator import parts_of
+from rmotif.calling.features import Context, Scanned, Weigher
+from rmotif.calling.fitting import Examples
+from rmotif.calling.gathering import Gatherer
+from rmotif.calling.holdout import entry_weights
+from rmotif.calling.labels import label_name
+from rmotif.calling.reference import is_enzyme
+from rmotif.calling.tables import QUERIES
+from rmotif.motifs.compiled import in_parallel
+
+_FUSED_SHARE = 0.04
+_PARTIAL_SHARE = 0.5
+
+
+def examples_of(gatherer: Gatherer, proteins: pa.Table, group: np.ndarray, threads: int) -> list[Examples]:
+    """Every protein by its sequence alone, and again with its entries or lineage, so that each use is calibrated."""
+    random = np.random.default_rng(0)
+    queries = proteins.select([*QUERIES.names, "ecs"]).append_column("weight", pa.array(entry_weights(proteins, group)))
+    queries = pa.concat_tables([queries, _fusions(queries, random)])
+    # Drawn here rather than per part, since the parts depend on the number of threads.
+    queries = queries.append_column("chance", pa.array(random.random(len(queries))))
+    parts = parts_of(queries, 1)
+    scans = in_parallel(lambda part: gatherer.scan(part["sequence"]), parts, threads)
+
+    examples: list[Examples] = []
+    for informed in (False, True):
+        variants = [_informed(part) if informed else _sequence_alone(part) for part in parts]
+        for part, scan, context in zip(variants, scans, gatherer.contexts(scans, variants, threads), strict=True):
+            examples.extend(_judged(gatherer, scan, context, part))
+    return examples
+
+
+def _fusions(queries: pa.Table, random: np.random.Generator) -> pa.Table:
+    """Enzymes joined end to end with other proteins. Real fusions are too rare in a reference to learn from."""
+    enzymes = np.flatnonzero(is_enzyme(queries))
+    count = int(_FUSED_SHARE * len(queries)) if len(enzymes) else 0
+    pairs = np.column_stack((random.choice(enzymes, count), random.choice(len(queries), count)))
+    fused = [
+        {
+            "sequence": left["sequence"] + right["sequence"],
+            "interpro": sorted({*left["interpro"], *right["interpro"]}),
+            "lineage": left["lineage"],
+            "ecs": sorted({*left["ecs"], *right["ecs"]}),
+            "weight": min(left["weight"], right["weight"]),
+        }
+        for left, right in zip(
+            *(queries.take(side).to_pylist() for side in random.permuted(pairs, axis=1).T), strict=True
+        )
+    ]
+    return pa.Table.from_pylist(fused, queries.schema)
+
+
+def _with(part: pa.Table, interpro: np.ndarray, lineage: np.ndarray, weight: np.ndarray) -> pa.Table:
+    for name, kept in (("interpro", interpro), ("lineage", lineage)):
+        column = part[name].take(pa.array(np.arange(len(part)), mask=~kept))
+        part = part.set_column(part.column_names.index(name), name, column)
+    return part.set_column(part.column_names.index("weight"), "weight", pa.array(weight))
+
+
+def _sequence_alone(part: pa.Table) -> pa.Table:
+    never = np.zeros(len(part), bool)
+    return _with(part, never, part["chance"].to_numpy() < 0.3, np.ones(len(part)))
+
+
+def _informed(part: pa.Table) -> pa.Table:
+    weight = part["weight"].to_numpy()
+    return _with(part, weight > 0, part["chance"].to_numpy() < 0.7, weight)
+
+
+def _judged(gatherer: Gatherer, scan: Scanned, context: Context, part: pa.Table) -> Iterator[Examples]:
+    weight, ecs = part["weight"].to_numpy(), part["ecs"].to_pylist()
+    for_partial = part["chance"].to_numpy() * 100 % 1 < _PARTIAL_SHARE
+    for weigher, wanted in ((gatherer.complete, weight > 0), (gatherer.partial, (weight > 0) & for_partial)):
+        yield _against_truth(weigher, scan, context, ecs, weight * wanted)
+
+
+def _against_truth(
+    weigher: Weigher, scan: Scanned, context: Context, ecs: list[list[str]], weight: np.ndarray
+) -> Examples:
+    truth = [{label_name(ec, weigher.labels.partial) for ec in numbers} for numbers in ecs]
+    # An enzyme whose numbers are too partial to tell is no example either way.
+    usable = (weight > 0) & np.array([names != {None} for names in truth])
+    evidence = weigher.weigh(scan.of(usable), context.of(usable))
+    query, names = evidence.candidates["query"], pc.take(weigher.labels.names, evidence.candidates["label"]).to_pylist()
+    right = np.array([name in truth[row] for row, name in zip(query, names, strict=True)], bool)
+    return Examples(evidence.features, right, weight[query])

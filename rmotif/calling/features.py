@@ -1,0 +1,198 @@
+"""The numbers that the classifier sees for each protein and candidate EC number."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.calling.candidates import candidates_of
+from rmotif.calling.labels import Labels
+from rmotif.calling.reference import broad_clades, sizes_of
+from rmotif.motifs.alphabet import Sequences
+from rmotif.motifs.compiled import frozen
+from rmotif.motifs.library import Library
+from rmotif.motifs.scan import Hits
+
+
+class Scanned(NamedTuple):
+    queries: Sequences
+    found: Hits
+    measures: np.ndarray
+
+    def of(self, wanted: np.ndarray) -> "Scanned":
+        """With the hits of only some queries, given as a mask."""
+        kept = wanted[self.found.hits["query"]]
+        return Scanned(self.queries, self.found._replace(hits=self.found.hits[kept]), self.measures[kept])
+
+
+class Context(NamedTuple):
+    """What is known of the queries besides their sequences."""
+
+    matches: pa.Table  # The rules that fired, as rules.tables.MATCHES.
+    has_entries: np.ndarray
+    lineages: pa.Array | pa.ChunkedArray
+
+    def of(self, wanted: np.ndarray) -> "Context":
+        return self._replace(matches=self.matches.filter(wanted[self.matches["row"].to_numpy()]))
+
+
+class Evidence(NamedTuple):
+    candidates: np.ndarray
+    match: np.ndarray  # Per candidate, its best row of the matches, or -1.
+    features: dict[str, np.ndarray]
+
+
+def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return np.divide(part, np.maximum(whole, 1), dtype=np.float32)
+
+
+def _log(values: np.ndarray) -> np.ndarray:
+    return np.log1p(np.maximum(values, 0), dtype=np.float32)
+
+
+def _margin(own: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return _share(own - other, np.maximum(own, other))
+
+
+def _padded(values: np.ndarray) -> np.ndarray:
+    """With a row of zeros at place -1, which is where a candidate without a hit or a rule points."""
+    return np.concatenate((values, np.zeros(1, values.dtype)))
+
+
+class Weigher:
+    """Turns hits, rules and lineage into evidence for one set of labels."""
+
+    def __init__(self, library: Library, families: pa.Table, rules: pa.Table, labels: Labels) -> None:
+        self.labels = labels
+        carried, count = labels.carried, len(labels.names)
+        family = np.repeat(np.arange(len(families)), np.diff(carried.first))
+        members = np.diff(library.alignments.first_member)
+        self._sizes = frozen(1 + np.log(members, dtype=np.float32))
+
+        clades = np.asarray(pc.list_flatten(families["clades"]))
+        self._clades, place, counts = np.unique(np.append(clades, 0), return_inverse=True, return_counts=True)
+        commonness = np.argsort(np.argsort(-counts, kind="stable"))
+        self._bits = np.where(
+            (commonness < 64) & (self._clades > 0), np.uint64(1) << (commonness % 64).astype(np.uint64), 0
+        )
+        self._family_bits, self._label_bits = np.zeros(len(families) + 1, np.uint64), np.zeros(count, np.uint64)
+        owner = np.repeat(np.arange(len(families)), sizes_of(families["clades"]))
+        np.bitwise_or.at(self._family_bits, owner, self._bits[place[:-1]])
+        np.bitwise_or.at(self._label_bits, carried.label, self._family_bits[family])
+
+        self._of_family = {
+            "family_members": _padded(_log(members)),
+            "family_diversity": _padded(_log(library.columns.diversity - 1)),
+            "family_clades": _log(np.bitwise_count(self._family_bits)),
+            "family_ecs": _padded(_log(sizes_of(families["ecs"]))),
+            "family_width": _padded(_log(families["width"].to_numpy())),
+        }
+        self._of_label = {
+            "ec_families": _log(np.bincount(carried.label, minlength=count)),
+            "ec_members": _log(np.bincount(carried.label, members[family], minlength=count)),
+            "ec_clades": _log(np.bitwise_count(self._label_bits)),
+        }
+        first_field = np.asarray(pc.utf8_slice_codeunits(labels.names, 0, 1).cast(pa.int8()))
+        self._of_label |= {f"class_{number}": first_field == number for number in range(1, 8)}
+        self._best_rule = np.zeros(count + 1, np.float32)
+        strength = rules["n"].to_numpy() / (rules["n_items"].to_numpy() + 1)
+        np.maximum.at(self._best_rule, labels.of(rules["ec"]), strength)
+
+    def weigh(self, scan: Scanned, context: Context) -> Evidence:
+        lengths, label_count = np.diff(scan.queries.offsets), max(len(self.labels.names), 1)
+        matches = context.matches
+        n, confidence = matches["n"].to_numpy(), matches["confidence"].to_numpy()
+        strength, row = n / (n / confidence + 1), matches["row"].to_numpy().astype(np.int64)
+        label = self.labels.of(matches["ec"])
+        order = np.lexsort((-strength, label, row))
+        order = order[label[order] >= 0]
+        keys, first = np.unique(row[order] * label_count + label[order], return_index=True)
+        best = order[first]
+        named = np.column_stack(np.divmod(keys, label_count))
+        candidates = candidates_of(scan.found, scan.measures, self.labels.carried, self._sizes, lengths, named)
+
+        query = candidates["query"]
+        wanted = query.astype(np.int64) * label_count + candidates["label"]
+        place = np.searchsorted(keys, wanted)
+        match = np.where(np.append(keys, -1)[place] == wanted, np.append(best, -1)[place], -1)
+        rival = _best_of_others(row[best], strength[best], len(lengths), query, _padded(strength)[match])
+        has_entries = context.has_entries[query]
+        features = self._from_hits(scan, candidates, lengths[query]) | {
+            "partial": np.full(len(candidates), self.labels.partial),
+            "has_entries": has_entries,
+            "rule_strength": _padded(strength)[match],
+            "rule_confidence": _padded(confidence)[match],
+            "rule_n": _log(_padded(n)[match]),
+            "rule_size": _padded(matches["size"].to_numpy())[match],
+            "rules": _log(_padded(matches["rules"].to_numpy())[match]),
+            "rival_rule": rival,
+            "rule_expected": has_entries * self._best_rule[candidates["label"]],
+        }
+        family = np.append(scan.found.hits["family"], -1)[candidates["hit"]]
+        features |= {name: values[family] for name, values in self._of_family.items()}
+        features |= {name: values[candidates["label"]] for name, values in self._of_label.items()}
+        return Evidence(candidates, match, features | self._from_lineage(context, candidates, family))
+
+    def _from_lineage(self, context: Context, candidates: np.ndarray, family: np.ndarray) -> dict[str, np.ndarray]:
+        clades = broad_clades(context.lineages)
+        place = np.minimum(np.searchsorted(self._clades, clades), len(self._clades) - 1)
+        bits = np.bitwise_or.reduce(np.where(self._clades[place] == clades, self._bits[place], 0), axis=1)
+        own = bits[candidates["query"]]
+        return {
+            "has_lineage": own != 0,
+            "family_kinship": np.bitwise_count(own & self._family_bits[family]),
+            "ec_kinship": np.bitwise_count(own & self._label_bits[candidates["label"]]),
+        }
+
+    @staticmethod
+    def _from_hits(scan: Scanned, c: np.ndarray, length: np.ndarray) -> dict[str, np.ndarray]:
+        hit, m = _padded(scan.found.hits)[c["hit"]], _padded(scan.measures)[c["hit"]]
+        score, aligned = hit["score"], m["aligned"]
+        return {
+            "has_hit": c["hit"] >= 0,
+            "score": _log(score),
+            "score_per_column": _share(score, aligned),
+            "score_of_expected": _share(score, m["expected"]),
+            "score_of_best": _share(score, c["protein_score"]),
+            "pair_score": _log(c["own_pair"]),
+            "pair_per_column": _share(m["pair_score"], aligned),
+            "identity": _share(m["identical"], aligned),
+            "best_identity": c["own_identity"],
+            "region_covered": _share(c["region_aligned"], c["region_width"]),
+            "region_of_hit": _share(c["region_aligned"], aligned),
+            "query_covered": _share(hit["end"] - hit["start"], length),
+            "query_length": _log(length),
+            "gaps": _share(10 * (hit["end_block"] - hit["first_block"]), aligned),
+            "motifs_found": _share(m["motifs_found"], m["motifs"]),
+            "motif_score": _share(m["motif_score"], m["motif_expected"]),
+            "groups_fit": _share(m["groups_fit"] + 1, m["groups"] + 2),
+            "invariants_fit": _share(m["invariants_fit"] + 1, m["invariants"] + 2),
+            "sites": _log(m["sites"]),
+            "sites_missed": _share(m["sites"] - m["sites_kept"], m["sites"] + 1),
+            "second_score": _share(c["second_score"], score),
+            "second_identity": c["second_identity"],
+            "rival_margin": _margin(c["own_score"], c["rival_score"]),
+            "rival_pair_margin": _margin(c["own_pair"], c["rival_pair"]),
+            "rival_identity": c["rival_identity"],
+            "decoy_margin": _margin(c["own_score"], c["decoy_score"]),
+            "decoy_pair_margin": _margin(c["own_pair"], c["decoy_pair"]),
+            "decoy_identity": c["decoy_identity"],
+            "margin": np.tanh(5 * _margin(c["own_score"], np.maximum(c["rival_score"], c["decoy_score"]))),
+            "pair_margin": np.tanh(5 * _margin(c["own_pair"], np.maximum(c["rival_pair"], c["decoy_pair"]))),
+            "density_margin": _share(score, aligned) - c["rival_density"],
+            "supporters": _log(c["supporters"]),
+            "competitors": _log(c["competitors"]),
+            "ahead": _log(c["ahead"]),
+            "votes": c["votes"] / np.maximum(c["all_votes"], 1e-6),
+            "member_votes": c["member_votes"] / np.maximum(c["all_member_votes"], 1e-6),
+        }
+
+
+def _best_of_others(row: np.ndarray, strength: np.ndarray, rows: int, query: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """Per candidate, the strength of its protein's best rule for another label."""
+    top_two = np.zeros((rows, 2))
+    order = np.lexsort((-strength, row))
+    rank = np.arange(len(order)) - np.searchsorted(row[order], row[order])
+    top_two[row[order][rank < 2], rank[rank < 2]] = strength[order][rank < 2]
+    return np.where(own >= top_two[query, 0], top_two[query, 1], top_two[query, 0])

@@ -1,0 +1,121 @@
+"""Writes up what was decided about some proteins as rows of calls."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.calling.features import Context, Evidence, Scanned
+from rmotif.calling.labels import Labels
+from rmotif.calling.reference import MIN_LENGTH
+from rmotif.calling.tables import CALLS, CANDIDATES
+from rmotif.motifs.compiled import offsets_of
+from rmotif.motifs.details import likeness, motifs_found
+from rmotif.motifs.library import Library
+
+_REASONS = pa.array(
+    [
+        "empty sequence",
+        f"shorter than {MIN_LENGTH} residues",
+        "resembles no known enzyme",
+        "most like a non-enzyme",
+        "no EC number is likely enough",
+    ]
+)
+
+
+class Verdict(NamedTuple):
+    labels: Labels
+    scan: Scanned
+    evidence: Evidence
+    confidence: np.ndarray
+    chosen: np.ndarray  # Places of the candidates that are called.
+
+
+class Describer(NamedTuple):
+    library: Library
+    members: pa.Table
+
+    def calls(self, verdict: Verdict, context: Context, lost: dict[int, str]) -> pa.Table:
+        chosen, match = verdict.evidence.candidates[verdict.chosen], verdict.evidence.match[verdict.chosen]
+        ec, has_hit, has_rule = verdict.labels.names.take(chosen["label"]), chosen["hit"] >= 0, match >= 0
+        is_lost = np.isin(np.arange(len(chosen)), list(lost))
+        nothing = pa.scalar(None, pa.string())
+        return _table(
+            len(chosen),
+            row=chosen["query"].copy(),
+            ec=pc.if_else(is_lost, nothing, ec),
+            confidence=verdict.confidence[verdict.chosen],
+            status=pc.if_else(is_lost, "site_lost", "partial" if verdict.labels.partial else "called"),
+            **_region(chosen),
+            evidence=pc.if_else(has_hit, pc.if_else(has_rule, "both", "motifs"), "rules"),
+            **self._nearest(verdict.scan, chosen["hit"]),
+            **self._motifs(verdict.scan, chosen),
+            rule_keys=context.matches["rule_keys"].take(pa.array(match, mask=~has_rule)),
+            lost_ec=pc.if_else(is_lost, ec, nothing),
+            lost_site=[lost.get(index) for index in range(len(chosen))],
+        )
+
+    def uncalled(self, scan: Scanned, rows: np.ndarray, is_enzyme: np.ndarray, has_candidates: np.ndarray) -> pa.Table:
+        hits, lengths = scan.found.hits, np.diff(scan.queries.offsets)[rows]
+        best = np.searchsorted(hits["query"], rows)
+        best[(np.append(hits["query"], -1)[best] != rows) | (lengths < MIN_LENGTH)] = -1
+        like_decoy = np.append(~is_enzyme[hits["family"]], False)[best]
+        unlike = (best < 0) & ~has_candidates[rows]
+        return _table(
+            len(rows),
+            row=rows,
+            status=pc.if_else(lengths < MIN_LENGTH, "skipped", "no_call"),
+            reason=_REASONS.take(np.select([lengths == 0, lengths < MIN_LENGTH, unlike, like_decoy], [0, 1, 2, 3], 4)),
+            **self._nearest(scan, best),
+        )
+
+    def _nearest(self, scan: Scanned, hit: np.ndarray) -> dict[str, pa.Array]:
+        present = hit[hit >= 0]
+        members = self.members.take(scan.measures["member"][present])
+        percents = likeness(scan.queries, scan.found._replace(hits=scan.found.hits[present]), members["alignment"])
+        columns = {
+            "family_id": members["family_id"],
+            "nearest_id": members["protein_id"],
+            "identity": percents[:, 0].round(1),
+            "coverage": percents[:, 1].round(1),
+        }
+        return _spread(columns, hit >= 0)
+
+    def _motifs(self, scan: Scanned, chosen: np.ndarray) -> dict[str, pa.Array]:
+        present = chosen[chosen["hit"] >= 0]
+        hits = scan.found.hits[present["hit"]]
+        hits["start"], hits["end"] = present["start"], present["end"]
+        motifs = motifs_found(self.library, scan.queries, scan.found._replace(hits=hits))
+        motifs = np.take_along_axis(motifs, motifs["start"].argsort(axis=1, kind="stable"), axis=1)
+        found = motifs["merit"] > 0
+        offsets = offsets_of(found.sum(axis=1)).astype(np.int32)
+        values = {
+            "motif_keys": motifs["key"],
+            "motif_starts": motifs["start"] + 1,
+            "motif_scores": motifs["score"] // 2,
+        }
+        lists = {name: pa.ListArray.from_arrays(offsets, numbers[found]) for name, numbers in values.items()}
+        return _spread(lists, chosen["hit"] >= 0)
+
+
+def runners_up(verdict: Verdict, places: np.ndarray) -> pa.Table:
+    candidates = verdict.evidence.candidates[places]
+    ec = verdict.labels.names.take(candidates["label"])
+    columns = {"row": candidates["query"].copy(), "ec": ec, "confidence": verdict.confidence[places]}
+    return pa.table(columns | _region(candidates), CANDIDATES)
+
+
+def _region(candidates: np.ndarray) -> dict[str, np.ndarray]:
+    return {"start": candidates["start"] + 1, "stop": candidates["end"].copy()}
+
+
+def _spread(columns: dict[str, object], present: np.ndarray) -> dict[str, pa.Array]:
+    """Columns that cover only the present rows, with nulls put in for the others."""
+    table = pa.table(columns).take(pa.array(np.cumsum(present) - 1, mask=~present))
+    return dict(zip(table.column_names, table.columns, strict=True))
+
+
+def _table(count: int, **columns: object) -> pa.Table:
+    return pa.table({field.name: columns.get(field.name, pa.nulls(count, field.type)) for field in CALLS}).cast(CALLS)

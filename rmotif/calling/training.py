@@ -1,0 +1,130 @@
+"""Learns a model: motifs and rules from all of the reference, and a classifier from how they fare on hidden parts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.calling.annotator import parts_of
+from rmotif.calling.examples import examples_of
+from rmotif.calling.fitting import RULE_OF_THUMB, Examples, fit
+from rmotif.calling.gathering import Gatherer
+from rmotif.calling.holdout import Fold, folds_of
+from rmotif.calling.items import FAMILIES_ITEMISED, items_of
+from rmotif.calling.model import Model, new_model
+from rmotif.calling.reference import distinct_proteins, is_enzyme, read_reference, require_enzymes, sizes_of
+from rmotif.calling.settings import TrainingSettings
+from rmotif.motifs.alphabet import encode
+from rmotif.motifs.compiled import in_parallel
+from rmotif.motifs.completion import fuzzy_lattice, no_completion
+from rmotif.motifs.discovery import Discovery
+from rmotif.motifs.library import Library
+from rmotif.motifs.properties import aaindex_properties
+from rmotif.motifs.scan import scan
+from rmotif.motifs.tables import MotifTables
+from rmotif.progress import Progress
+from rmotif.resources import granted_threads
+from rmotif.rules.mining import mine
+from rmotif.rules.tables import RuleSet
+from rmotif.rules.vocabulary import Vocabulary, read_vocabulary
+from rmotif.store.connection import Connection
+
+
+class Learned(NamedTuple):
+    model: Model
+    library: Library
+    transactions: pa.Table  # What the rules were mined from, a row per protein.
+    calibrated: bool
+
+
+def learn(
+    connection: Connection,
+    *,
+    without_clade: int | None = None,
+    ordinals: np.ndarray | None = None,
+    settings: TrainingSettings | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """A model of the reference, less a clade or only at some ordinals. Nothing is stored."""
+    settings = settings or TrainingSettings()
+    proteins = read_reference(connection, settings)
+    if ordinals is not None:
+        proteins = proteins.filter(np.isin(proteins["ordinal"].to_numpy(), ordinals))
+    if without_clade is not None:
+        # A protein of unknown lineage might belong to the clade.
+        kept = sizes_of(proteins["lineage"]) > 0
+        owner = np.asarray(pc.list_parent_indices(proteins["lineage"]))
+        kept[owner[np.asarray(pc.list_flatten(proteins["lineage"])) == without_clade]] = False
+        proteins = proteins.filter(kept)
+    return trainer(connection, settings, threads, progress or Progress()).train(proteins).model
+
+
+def trainer(connection: Connection, settings: TrainingSettings, threads: int | None, progress: Progress) -> "Trainer":
+    cut = settings.property_correlation
+    discovery = Discovery(no_completion if cut is None else fuzzy_lattice(cut), threads or granted_threads())
+    return Trainer(settings, discovery, read_vocabulary(connection), progress)
+
+
+@dataclass(frozen=True)
+class Trainer:
+    settings: TrainingSettings
+    discovery: Discovery
+    vocabulary: Vocabulary
+    progress: Progress
+
+    def train(self, proteins: pa.Table) -> Learned:
+        require_enzymes(proteins)
+        with self.progress.task("Finding families and motifs"):
+            motifs, library, decoys = self.motifs(proteins)
+        with self.progress.task("Mining rules"):
+            rules, transactions = self.rules(proteins, motifs, library)
+        folds, examples = folds_of(proteins), []
+        with self.progress.task("Testing on held-out proteins", len(folds)) as advance:
+            for fold in folds:
+                examples += self.examples(proteins, fold, decoys)
+                advance(1)
+        with self.progress.task("Fitting the classifier"):
+            classifier = fit(examples)
+        properties, cut = aaindex_properties(), self.settings.property_correlation
+        aaindex = properties.table([] if cut is None else properties.largest_cluster(cut))
+        tables = vars(motifs) | vars(rules) | {"classifier_arrays": classifier.table(), "aaindex": aaindex}
+        return Learned(
+            new_model(tables, self.settings.threshold), library, transactions, classifier is not RULE_OF_THUMB
+        )
+
+    def motifs(self, proteins: pa.Table, decoys: np.ndarray | None = None) -> tuple[MotifTables, Library, np.ndarray]:
+        """`decoys` are the hashes of the non-enzymes that resemble enzymes. They are looked for unless given."""
+        distinct = distinct_proteins(proteins)
+        enzyme, hashes = is_enzyme(distinct), distinct["sequence_hash"].to_numpy()
+        tables, library = self.discovery.enzyme_families(distinct.filter(enzyme))
+        if decoys is None:
+            decoys = hashes[~enzyme][self.discovery.lookalikes(library, distinct["sequence"].filter(~enzyme))]
+        del library
+        return *self.discovery.with_decoys(tables, distinct.filter(~enzyme & np.isin(hashes, decoys))), decoys
+
+    def rules(self, proteins: pa.Table, motifs: MotifTables, library: Library) -> tuple[RuleSet, pa.Table]:
+        threads, enzyme_family = self.discovery.threads, is_enzyme(motifs.families)
+
+        def itemise(part: pa.Table) -> pa.Array:
+            queries = encode(part["sequence"])
+            return items_of(
+                library, enzyme_family, queries, scan(library, queries, FAMILIES_ITEMISED), part["interpro"]
+            )
+
+        items = proteins["interpro"]
+        if self.settings.rules.motif_items and len(proteins):
+            items = pa.chunked_array(in_parallel(itemise, parts_of(proteins, threads), threads))
+        transactions = proteins.select(["ordinal", "ecs", "lineage"]).append_column("items", items)
+        return mine(transactions, self.settings.rules, self.vocabulary, threads), transactions
+
+    def examples(self, proteins: pa.Table, fold: Fold, decoys: np.ndarray) -> list[Examples]:
+        kept = proteins.filter(~fold.hidden)
+        if not len(fold.queries) or not is_enzyme(kept).any():
+            return []
+        motifs, library, _ = self.motifs(kept, decoys)
+        rules, _ = self.rules(kept.filter(sizes_of(kept["interpro"]) > 0), motifs, library)
+        gatherer = Gatherer(library, motifs.families, rules, {})
+        return examples_of(gatherer, proteins.take(fold.queries), fold.group, self.discovery.threads)

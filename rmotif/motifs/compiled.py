@@ -1,0 +1,65 @@
+"""What the compiled kernels share: their decorator, two CPU instructions, and running them on several threads."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Kernels allocate nothing, so they can do without reference counts, which threads would contend for.
+kernel: Callable[[Callable[..., R]], Callable[..., R]] = numba.njit(  # type: ignore[call-overload]
+    nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True
+)
+instruction: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    """A read-only view. Memory-mapped arrays are read-only, and a kernel is compiled anew for a writable one."""
+    view = np.ascontiguousarray(array).view(np.ndarray)
+    view.flags.writeable = False
+    return view
+
+
+def offsets_of(sizes: np.ndarray) -> np.ndarray:
+    """Where each of several things begins when they are laid end to end, and where the last one ends."""
+    return frozen(np.concatenate(([0], np.cumsum(sizes, dtype=np.int64))))
+
+
+def spans(count: int, size: int) -> list[tuple[int, int]]:
+    return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def in_parallel(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> list[R]:
+    """Results in the jobs' order. Ctrl-C waits only for the jobs that have begun."""
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, jobs))
+
+
+def address(context: Any, builder: ir.IRBuilder, array_type: types.Array, array: ir.Value, index: ir.Value) -> ir.Value:
+    return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
+
+
+@instruction
+def prefetch(_: Any, array: types.Array, index: types.Integer) -> Any:
+    """Start fetching array[index] into the CPU's cache. Harmless out of bounds."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> Any:
+        pointer = builder.bitcast(address(context, builder, array, *arguments), cgutils.voidptr_t)
+        signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [pointer, cgutils.int32_t(0), cgutils.int32_t(3), cgutils.int32_t(1)])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+@instruction
+def count_bits(_: Any, value: types.Integer) -> Any:
+    return types.int64(types.uint64), lambda context, builder, _, arguments: builder.ctpop(arguments[0])

@@ -1,0 +1,143 @@
+"""A vector of 64 16-bit scores for the kernels. LLVM maps it onto whichever SIMD registers the CPU has."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import models, register_model
+
+from rmotif.motifs.compiled import address, instruction
+
+LANES = 64
+_SCORE = ir.IntType(16)
+_VECTOR = ir.VectorType(_SCORE, LANES)
+_ZERO = ir.Constant(_VECTOR, [0] * LANES)
+
+
+class LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: LanesType) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+lanes = LanesType()
+
+
+def _pick(builder: ir.IRBuilder, vector: ir.Value, sources: list[int]) -> ir.Value:
+    """Lane i of the result is lane sources[i] of the vector, or zero where there is no such lane."""
+    indices = [source if 0 <= source < LANES else LANES + source % LANES for source in sources]
+    return builder.shuffle_vector(vector, _ZERO, ir.Constant(ir.VectorType(cgutils.int32_t, LANES), indices))
+
+
+def _larger(builder: ir.IRBuilder, left: ir.Value, right: ir.Value) -> ir.Value:
+    return builder.select(builder.icmp_signed(">", left, right), left, right)
+
+
+def _filled(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
+    first = builder.insert_element(_ZERO, builder.trunc(value, _SCORE), cgutils.int32_t(0))
+    return _pick(builder, first, [0] * LANES)
+
+
+@instruction
+def filled(_: Any, value: types.Integer) -> Any:
+    return lanes(types.int64), lambda context, builder, _, arguments: _filled(builder, arguments[0])
+
+
+@instruction
+def load(_: Any, array: types.Array, index: types.Integer) -> Any:
+    """The 64 values from array[index] on, of an int8 or int16 array."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        stored = ir.VectorType(ir.IntType(array.dtype.bitwidth), LANES)
+        pointer = builder.bitcast(address(context, builder, array, *arguments), stored.as_pointer())
+        return builder.sext(builder.load(pointer, align=1), _VECTOR)
+
+    return lanes(array, types.int64), generate
+
+
+@instruction
+def store(_: Any, array: types.Array, index: types.Integer, vector: LanesType) -> Any:
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> Any:
+        pointer = builder.bitcast(address(context, builder, array, *arguments[:2]), _VECTOR.as_pointer())
+        builder.store(arguments[2], pointer, align=1)
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64, lanes), generate
+
+
+@instruction
+def plus(_: Any, left: LanesType, right: LanesType) -> Any:
+    return lanes(lanes, lanes), lambda context, builder, _, arguments: builder.add(*arguments)
+
+
+@instruction
+def minus(_: Any, vector: LanesType, amount: types.Integer) -> Any:
+    """Subtract from every lane, stopping at zero. The lanes must not be negative."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        signature = ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR])
+        function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.usub.sat.v{LANES}i16")
+        return builder.call(function, [arguments[0], _filled(builder, arguments[1])])
+
+    return lanes(lanes, types.int64), generate
+
+
+@instruction
+def larger(_: Any, left: LanesType, right: LanesType) -> Any:
+    return lanes(lanes, lanes), lambda context, builder, _, arguments: _larger(builder, *arguments)
+
+
+@instruction
+def shifted(_: Any, vector: LanesType, steps: types.Integer) -> Any:
+    """Move every lane up by a constant number of steps (down, if negative), filling with zero."""
+    if not isinstance(steps, types.IntegerLiteral):
+        return None
+    sources = [lane - steps.literal_value for lane in range(LANES)]
+    return lanes(lanes, steps), lambda context, builder, _, arguments: _pick(builder, arguments[0], sources)
+
+
+@instruction
+def only_between(_: Any, vector: LanesType, first: types.Integer, end: types.Integer) -> Any:
+    """Zero the lanes outside first <= lane < end."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        numbers = ir.Constant(_VECTOR, list(range(LANES)))
+        from_first = builder.icmp_signed(">=", numbers, _filled(builder, arguments[1]))
+        before_end = builder.icmp_signed("<", numbers, _filled(builder, arguments[2]))
+        return builder.select(builder.and_(from_first, before_end), arguments[0], _ZERO)
+
+    return lanes(lanes, types.int64, types.int64), generate
+
+
+@instruction
+def largest(_: Any, vector: LanesType) -> Any:
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        signature = ir.FunctionType(_SCORE, [_VECTOR])
+        function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.vector.reduce.smax.v{LANES}i16")
+        return builder.sext(builder.call(function, arguments), ir.IntType(64))
+
+    return types.int64(lanes), generate
+
+
+@instruction
+def count_equal(_: Any, left: types.Array, right: types.Array, index: types.Integer, limit: types.Integer) -> Any:
+    """How many of the 64 bytes from an index on, or of the first `limit` of them, two arrays share. Reads all 64."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        vector, word = ir.VectorType(cgutils.int8_t, LANES), ir.IntType(LANES)
+        bytes_of = [
+            builder.load(
+                builder.bitcast(address(context, builder, kind, array, arguments[2]), vector.as_pointer()), align=1
+            )
+            for kind, array in zip((left, right), arguments, strict=False)
+        ]
+        equal = builder.bitcast(builder.icmp_unsigned("==", *bytes_of), word)
+        beyond = builder.sub(word(LANES), arguments[3])
+        return builder.ctpop(builder.shl(equal, _larger(builder, beyond, word(0))))
+
+    return types.int64(left, right, types.int64, types.int64), generate

@@ -1,0 +1,80 @@
+"""The motif library as the scan needs it: flat arrays, all derived from the model's tables."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.motifs.alphabet import ANY, STANDARD
+from rmotif.motifs.blocks import WIDTH
+from rmotif.motifs.compiled import frozen, kernel, offsets_of
+from rmotif.motifs.patterns import groups_of
+from rmotif.motifs.profiles import Alignments, Columns, alignments_of, profile_base, summarise
+from rmotif.motifs.seeds import SeedIndex, index_motifs
+from rmotif.motifs.tables import MotifTables
+
+GROUP_FLOOR = 1  # The least that a member of a motif column's completed group scores there, in half bits.
+
+
+class Motifs(NamedTuple):
+    first_motif: np.ndarray  # Per family.
+    start: np.ndarray
+    site_group: np.ndarray  # Numbered from 1 in the order of their names; 0 for a conserved motif.
+    groups: np.ndarray
+
+
+class Sites(NamedTuple):
+    first_site: np.ndarray  # Per family.
+    column: np.ndarray
+    active: np.ndarray
+
+
+class Library(NamedTuple):
+    alignments: Alignments
+    columns: Columns
+    motifs: Motifs
+    sites: Sites
+    seeds: SeedIndex
+
+
+def library_of(tables: MotifTables, threads: int) -> Library:
+    alignments = alignments_of(tables.families["width"].to_numpy(), tables.family_members)
+    return assemble(alignments, summarise(alignments, threads), tables.family_motifs, tables.family_sites)
+
+
+def assemble(alignments: Alignments, columns: Columns, motifs: pa.Table, sites: pa.Table) -> Library:
+    """`motifs` and `sites` are ordered by family, as in their tables. Takes over `columns`."""
+
+    def per_family(table: pa.Table) -> np.ndarray:
+        return offsets_of(np.bincount(table["family_id"].to_numpy(), minlength=len(columns.diversity)))
+
+    starts = frozen(motifs["start"].to_numpy() - 1)
+    names = motifs["site_group"].drop_null().unique().sort()
+    site_groups = frozen(pc.index_in(motifs["site_group"], names).fill_null(-1).to_numpy() + 1)
+    active = frozen(pc.equal(sites["kind"], "active").to_numpy())
+    motif_arrays = Motifs(per_family(motifs), starts, site_groups, frozen(groups_of(motifs["pattern"])))
+    _admit_groups(alignments.first_column, motif_arrays, columns.profile)
+    motif_columns = alignments.first_column[motifs["family_id"].to_numpy()] + starts
+    return Library(
+        alignments,
+        Columns(*map(frozen, columns)),
+        motif_arrays,
+        Sites(per_family(sites), frozen(sites["position"].to_numpy() - 1), active),
+        index_motifs(alignments.first_column, columns.letter, motif_columns),
+    )
+
+
+@kernel
+def _admit_groups(first_column: np.ndarray, motifs: Motifs, profile: np.ndarray) -> None:
+    for family in range(len(first_column) - 1):
+        base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
+        for motif in range(motifs.first_motif[family], motifs.first_motif[family + 1]):
+            for offset in range(WIDTH):
+                group = motifs.groups[motif, offset]
+                if group == ANY or group & (group - 1) == 0:
+                    continue
+                for residue in range(STANDARD):
+                    place = base + residue * width + motifs.start[motif] + offset
+                    if group >> residue & 1:
+                        profile[place] = max(profile[place], GROUP_FLOOR)

@@ -1,0 +1,214 @@
+"""What a hit shows beyond its score: its motifs, its sites and the family's nearest member."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rmotif.motifs.alphabet import ANY, BLOSUM62, UNKNOWN, Sequences
+from rmotif.motifs.banded import GAP_OPEN
+from rmotif.motifs.blocks import WIDTH
+from rmotif.motifs.compiled import kernel, prefetch
+from rmotif.motifs.lanes import LANES, count_equal
+from rmotif.motifs.library import Library
+from rmotif.motifs.profiles import profile_base
+from rmotif.motifs.scan import Hits
+
+MIN_MOTIF_SCORE = 20  # Half bits at which a motif counts as found.
+_SAMPLED_MEMBERS = 6  # Members compared in a family that trails or is remote; otherwise all are.
+_UNALIGNED = 31
+
+MEASURES = np.dtype(
+    [
+        (name, np.int32)
+        for name in (
+            "aligned",
+            "expected",  # What a member scores over the aligned columns, in half bits.
+            "member",  # The nearest member's row in family_members.
+            "identical",
+            "pair_score",  # BLOSUM62 score against that member.
+            "motifs",  # Within the aligned part.
+            "motifs_found",
+            "motif_score",
+            "motif_expected",
+            "groups",  # Aligned motif columns that admit several residues, but not all.
+            "groups_fit",
+            "invariants",
+            "invariants_fit",
+            "sites",
+            "sites_kept",
+        )
+    ]
+)
+
+
+class Layout(NamedTuple):
+    """A hit laid out by column: the query's position there or -1, and its residue."""
+
+    position: np.ndarray
+    residue: np.ndarray
+
+
+def layout_for(hits: np.ndarray) -> Layout:
+    width = int(hits["end_column"].max(initial=0)) + LANES
+    return Layout(np.empty(width, np.int32), np.empty(width, np.uint8))
+
+
+def measure(library: Library, queries: Sequences, found: Hits) -> np.ndarray:
+    measures = np.zeros(len(found.hits), MEASURES)
+    _measure(library, queries, found, layout_for(found.hits), measures)
+    return measures
+
+
+@kernel
+def lay_out(sequence: np.ndarray, blocks: np.ndarray, layout: Layout) -> None:
+    end = blocks[0, 1]
+    for block in blocks:
+        layout.position[end : block[1]] = -1
+        layout.residue[end : block[1]] = _UNALIGNED
+        positions, residues, source = layout.position[block[1] :], layout.residue[block[1] :], sequence[block[0] :]
+        for step in range(block[2]):
+            positions[step], residues[step] = block[0] + step, source[step]
+        end = block[1] + block[2]
+
+
+@kernel
+def window_score(sequence: np.ndarray, profile: np.ndarray, width: int, start: int, column: int) -> int:
+    """The ungapped score of 15 residues from `start` against the columns from `column`."""
+    score = 0
+    for offset in range(max(0, -start, -column), min(WIDTH, len(sequence) - start, width - column)):
+        score += profile[sequence[start + offset] * width + column + offset]
+    return score
+
+
+@kernel
+def motif_start(layout: Layout, first_column: int, end_column: int, column: int, length: int) -> int:
+    """Where the motif that starts at a column lies in the query, going by its middle; -1 if it is not all there."""
+    middle = column + WIDTH // 2
+    start = layout.position[middle] - WIDTH // 2 if first_column <= middle < end_column else -1
+    return start if 0 <= start <= length - WIDTH else -1
+
+
+@kernel
+def _measure(library: Library, queries: Sequences, found: Hits, layout: Layout, measures: np.ndarray) -> None:
+    first_column, columns, motifs, sites = (
+        library.alignments.first_column,
+        library.columns,
+        library.motifs,
+        library.sites,
+    )
+    for index in range(len(found.hits)):
+        hit, result = found.hits[index], measures[index]
+        if index + 1 < len(found.hits):
+            _prefetch_family(library, np.int64(found.hits[index + 1].family))
+        family, first, end = np.int64(hit.family), np.int64(hit.first_column), np.int64(hit.end_column)
+        sequence = queries.residues[queries.offsets[hit.query] : queries.offsets[hit.query + 1]]
+        offset, width = first_column[family], first_column[family + 1] - first_column[family]
+        profile = columns.profile[profile_base(first_column, family) :]
+        blocks = found.blocks[hit.first_block : hit.end_block]
+        lay_out(sequence, blocks, layout)
+        for block in blocks:
+            result.aligned += block[2]
+            result.expected += _total(columns.expected[offset + block[1] : offset + block[1] + block[2]])
+        result.expected //= 4
+
+        thorough = _leads(found.hits, index) and 10 * hit.score > 3 * result.expected
+        rows = library.alignments.cells[library.alignments.first_cell[family] + first :]
+        first_member = library.alignments.first_member[family]
+        size = library.alignments.first_member[family + 1] - first_member
+        step = 1 if thorough else -(-size // _SAMPLED_MEMBERS)
+        member, result.identical = _nearest(layout.residue[first:end], rows, width, size, step)
+        result.member = first_member + member
+        result.pair_score = _pair_score(sequence, rows[member * width :], first, blocks)
+
+        for motif in range(motifs.first_motif[family], motifs.first_motif[family + 1]):
+            column = np.int64(motifs.start[motif])
+            start = motif_start(layout, first, end, column, len(sequence))
+            if start < 0:
+                continue
+            score = window_score(sequence, profile, width, start, column)
+            result.motifs += 1
+            result.motifs_found += score >= MIN_MOTIF_SCORE
+            result.motif_score += max(score, 0)
+            result.motif_expected += _total(columns.expected[offset + column : offset + column + WIDTH]) // 4
+            groups, window = motifs.groups[motif], sequence[start:]
+            invariants = invariants_fit = variable = variable_fit = 0
+            for place in range(WIDTH):
+                group = groups[place]
+                fits, single = group >> window[place] & 1, group & (group - 1) == 0
+                several = (group != ANY) & (not single)
+                invariants, invariants_fit = invariants + single, invariants_fit + (fits & single)
+                variable, variable_fit = variable + several, variable_fit + (fits & several)
+            result.invariants += invariants
+            result.invariants_fit += invariants_fit
+            result.groups += variable
+            result.groups_fit += variable_fit
+
+        for site in range(sites.first_site[family], sites.first_site[family + 1]):
+            column = np.int64(sites.column[site])
+            result.sites += 1
+            if first <= column < end:
+                residue = layout.residue[column]
+                result.sites_kept += residue == UNKNOWN or columns.observed[offset + column] >> residue & 1
+
+
+@kernel
+def _prefetch_family(library: Library, family: int) -> None:
+    first, end = library.alignments.first_column[family], library.alignments.first_column[family + 1]
+    for column in range(0, min(end - first, 512), 64):
+        prefetch(library.columns.expected, first + column)
+        prefetch(library.alignments.cells, library.alignments.first_cell[family] + column)
+        prefetch(library.motifs.groups, library.motifs.first_motif[family] * WIDTH + column // 4)
+
+
+@kernel
+def _total(values: np.ndarray) -> int:
+    total = np.int32(0)
+    for index in range(len(values)):
+        total = np.int32(total + values[index])
+    return np.int64(total)  # type: ignore[return-value]
+
+
+@kernel
+def _leads(hits: np.ndarray, index: int) -> bool:
+    """Whether no hit on the same part of the query is clearly better."""
+    hit = hits[index]
+    for earlier in range(index - 1, -1, -1):
+        other = hits[earlier]
+        if other.query != hit.query:
+            break
+        if (
+            3 * other.score > 4 * hit.score
+            and 2 * (min(hit.end, other.end) - max(hit.start, other.start)) > hit.end - hit.start
+        ):
+            return False
+    return True
+
+
+@kernel
+def _nearest(residues: np.ndarray, rows: np.ndarray, width: int, size: int, step: int) -> tuple[int, int]:
+    nearest, most = 0, -1
+    for member in range(0, size, step):
+        row, identical = rows[member * width :], 0
+        for start in range(0, len(residues), LANES):
+            identical += count_equal(residues, row, start, len(residues) - start)
+            if identical + len(residues) - start - LANES <= most and start + LANES < len(residues):
+                break
+        if identical > most:
+            nearest, most = member, identical
+    return nearest, most
+
+
+@kernel
+def _pair_score(sequence: np.ndarray, row: np.ndarray, first_column: int, blocks: np.ndarray) -> int:
+    score = 0
+    for index in range(len(blocks)):
+        position, column, length = blocks[index, 0], blocks[index, 1], blocks[index, 2]
+        left, right = sequence[position:], row[column - first_column :]
+        for step in range(length):
+            score += BLOSUM62[left[step], right[step]]
+        if index:
+            # Gaps cost half, since the member may well share them.
+            score -= (
+                GAP_OPEN + position + column - blocks[index - 1, 0] - blocks[index - 1, 1] - 2 * blocks[index - 1, 2]
+            ) // 2
+    return score

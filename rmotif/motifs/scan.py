@@ -1,0 +1,234 @@
+"""The scan: motif seeds, extended without gaps into anchors, chained per family, and the best families rescored."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rmotif.motifs.alphabet import BLOSUM62, Sequences
+from rmotif.motifs.banded import ANCHOR, Band, align, band_for, chain, follow
+from rmotif.motifs.compiled import kernel, prefetch
+from rmotif.motifs.library import Library
+from rmotif.motifs.profiles import profile_base
+from rmotif.motifs.seeds import SeedIndex, look_up, room_for_matches
+from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, pack
+
+# Scores are in half bits.
+MIN_ANCHOR = 36
+MIN_SCORE = 56
+DEPTH = 10  # Families rescored for any one part of a protein.
+ALWAYS = 3  # So many are rescored however far they trail the best.
+TRAILING = 0.3  # Beyond those, a family's chain must reach this share of the best one there.
+
+_BEFORE, _AFTER = 16, 32  # The window in which a seed is extended.
+_STEP = 256  # Positions looked up at a time.
+_ANCHORS_PER_RESIDUE = 24
+_AHEAD = 12
+
+# Ends are exclusive, and everything counts from 0.
+HIT = np.dtype(
+    [
+        (name, np.int32)
+        for name in (
+            "query",
+            "family",
+            "score",
+            "start",
+            "end",
+            "first_column",
+            "end_column",
+            "first_block",
+            "end_block",
+        )
+    ]
+)
+_SHORTLISTED = np.dtype([(name, np.int32) for name in ("family", "anchor", "total", "start", "end")])
+
+
+class Hits(NamedTuple):
+    """Ordered by query, then by falling score."""
+
+    hits: np.ndarray
+    blocks: np.ndarray
+
+
+class _Work(NamedTuple):
+    letters: np.ndarray
+    packed: np.ndarray
+    buckets: np.ndarray
+    matches: np.ndarray
+    anchors: np.ndarray
+    latest: np.ndarray  # Per family, its latest anchor.
+    touched: np.ndarray
+    shortlist: np.ndarray
+
+
+def scan(library: Library, queries: Sequences, depth: int = DEPTH) -> Hits:
+    lengths = np.diff(queries.offsets)
+    longest, families = int(lengths.max(initial=0)), len(library.columns.diversity)
+    work = _Work(
+        np.empty(longest, np.uint8),
+        np.empty(longest + 2 * SPAN + 1, np.uint32),
+        np.empty((_STEP, 2), np.int64),
+        room_for_matches(_STEP),
+        np.empty(_ANCHORS_PER_RESIDUE * (longest + _STEP), ANCHOR),
+        np.full(families, -1, np.int32),
+        np.empty(families, np.int32),
+        np.empty(_shortlist_size(longest, depth), _SHORTLISTED),
+    )
+    # Room for the worst case; the pages that stay untouched cost nothing.
+    hits = np.empty(int(_shortlist_size(lengths, depth).sum()), HIT)
+    blocks = np.empty((2 * depth * len(queries.residues) + longest + 1, 3), np.int32)
+    first_column, columns = library.alignments.first_column, library.columns
+    count, used = _scan(
+        queries,
+        library.seeds,
+        first_column,
+        columns.consensus,
+        columns.profile,
+        depth,
+        work,
+        band_for(longest),
+        hits,
+        blocks,
+    )
+    return Hits(hits[:count].copy(), blocks[:used].copy())
+
+
+def _shortlist_size(length: int | np.ndarray, depth: int) -> np.ndarray:
+    return np.asarray(depth * (4 + length // 200))
+
+
+@kernel
+def _scan(
+    queries: Sequences,
+    seeds: SeedIndex,
+    first_column: np.ndarray,
+    consensus: np.ndarray,
+    profile: np.ndarray,
+    depth: int,
+    work: _Work,
+    band: Band,
+    hits: np.ndarray,
+    blocks: np.ndarray,
+) -> tuple[int, int]:
+    count = used = 0
+    for query in range(len(queries.offsets) - 1):
+        sequence = queries.residues[queries.offsets[query] : queries.offsets[query + 1]]
+        touched = _find_anchors(sequence, seeds, first_column, consensus, work)
+        ranked = _rank(work, touched, work.shortlist[: depth * (4 + len(sequence) // 200)])
+        chosen = work.shortlist[: _choose(work.anchors, work.shortlist[:ranked], depth, band.guide)]
+        first_hit, limit = count, used + 2 * depth * len(sequence)
+        for candidate in chosen:
+            family = np.int64(candidate.family)
+            base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
+            for line in range(base, base + 20 * min(width, 1000), 64):
+                prefetch(profile, line)
+            anchors = follow(work.anchors, np.int64(candidate.anchor), band.guide)
+            score, pieces = align(sequence, profile, base, width, band, anchors, blocks[used:])
+            if score < MIN_SCORE or used + pieces > limit:
+                continue
+            place = count
+            while place > first_hit and hits[place - 1].score < score:
+                hits[place] = hits[place - 1]
+                place -= 1
+            hit, last = hits[place], blocks[used + pieces - 1]
+            hit.query, hit.family, hit.score, hit.first_block, hit.end_block = query, family, score, used, used + pieces
+            hit.start, hit.first_column = blocks[used, 0], blocks[used, 1]
+            hit.end, hit.end_column = last[0] + last[2], last[1] + last[2]
+            count, used = count + 1, used + pieces
+    return count, used
+
+
+@kernel
+def _find_anchors(
+    sequence: np.ndarray, seeds: SeedIndex, first_column: np.ndarray, consensus: np.ndarray, work: _Work
+) -> int:
+    """Link each family's anchors from work.latest. Returns how many families have any."""
+    for position in range(len(sequence)):
+        work.letters[position] = LETTER_OF[sequence[position]]
+    pack(work.letters[: len(sequence)], QUERY_BLANK, work.packed)
+    anchors = touched = 0
+    for first in range(0, len(sequence) - SPAN + 1, _STEP):
+        end = min(first + _STEP, len(sequence) - SPAN + 1)
+        matches = work.matches[: look_up(seeds, work.packed, first, end, work.buckets, work.matches)]
+        # The allowance grows along the protein, so a repetitive start cannot starve its end.
+        allowance = _ANCHORS_PER_RESIDUE * (first + _STEP)
+        for index in range(-_AHEAD, len(matches)):
+            if index + _AHEAD < len(matches):
+                coming = first_column[matches[index + _AHEAD].family] + matches[index + _AHEAD].column
+                prefetch(consensus, coming - _BEFORE)
+                prefetch(consensus, coming + _AFTER)
+            if index < 0:
+                continue
+            family, position = matches[index].family, np.int64(matches[index].position)
+            diagonal, latest = matches[index].column - position, work.latest[family]
+            if latest >= 0 and work.anchors[latest].diagonal == diagonal:
+                unseen = work.anchors[latest].position + _AFTER
+                if position + SPAN <= unseen:
+                    continue
+            columns = consensus[first_column[family] : first_column[family + 1]]
+            score = _extend(sequence, columns, position, diagonal)
+            if score < MIN_ANCHOR or anchors == allowance:
+                continue
+            if latest < 0:
+                work.touched[touched] = family
+                touched += 1
+            anchor = work.anchors[anchors]
+            anchor.position, anchor.diagonal, anchor.earlier = position, diagonal, latest
+            anchor.score = score - MIN_ANCHOR // 2  # Less what chance alone gives, so that weak anchors do not add up.
+            work.latest[family] = anchors
+            anchors += 1
+    return touched
+
+
+@kernel
+def _extend(sequence: np.ndarray, columns: np.ndarray, position: int, diagonal: int) -> int:
+    """The best ungapped score against the consensus, in a window around a seed."""
+    start = max(position - _BEFORE, 0, -diagonal)
+    end = min(position + _AFTER, len(sequence), len(columns) - diagonal)
+    left, right = sequence[start:end], columns[start + diagonal : end + diagonal]
+    best = running = 0
+    for step in range(len(left)):
+        running = max(running + BLOSUM62[left[step], right[step]], 0)
+        best = max(best, running)
+    return best
+
+
+@kernel
+def _rank(work: _Work, touched: int, shortlist: np.ndarray) -> int:
+    """Fill the shortlist with the families that have the best chains, best first, and clear work.latest."""
+    count = 0
+    for family in work.touched[:touched]:
+        anchor = chain(work.anchors, np.int64(work.latest[family]))
+        work.latest[family] = -1
+        total = work.anchors[anchor].total
+        if count == len(shortlist) and total <= shortlist[count - 1].total:
+            continue
+        count = min(count + 1, len(shortlist))
+        place = count - 1
+        while place > 0 and shortlist[place - 1].total < total:
+            shortlist[place] = shortlist[place - 1]
+            place -= 1
+        shortlist[place].family, shortlist[place].anchor, shortlist[place].total = family, anchor, total
+    return count
+
+
+@kernel
+def _choose(anchors: np.ndarray, shortlist: np.ndarray, depth: int, guide: np.ndarray) -> int:
+    """Move to the front the families worth rescoring: the best few for each part of the protein."""
+    count = 0
+    for index in range(len(shortlist)):
+        candidate = shortlist[index]
+        length = follow(anchors, np.int64(candidate.anchor), guide)
+        candidate.start, candidate.end = guide[0, 0] - 60, guide[length - 1, 0] + 60
+        rivals = best = 0
+        for chosen in shortlist[:count]:
+            if (
+                2 * (min(chosen.end, candidate.end) - max(chosen.start, candidate.start))
+                > candidate.end - candidate.start
+            ):
+                rivals, best = rivals + 1, max(best, chosen.total)
+        if rivals < ALWAYS or (rivals < depth and candidate.total >= TRAILING * best):
+            shortlist[count] = candidate
+            count += 1
+    return count
