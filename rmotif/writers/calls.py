@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from rmotif.errors import RmotifError
@@ -36,15 +36,22 @@ COLUMNS = pa.schema(
     ]
 )
 
-EXTENSIONS = tables.EXTENSIONS
+EXTENSIONS: dict[str, tuple[str, ...]] = {
+    **tables.EXTENSIONS,
+    "gff3": (".gff3", ".gff"),
+    "genbank": (".gbff", ".gbk", ".gb", ".gbf", ".genbank"),
+    "embl": (".embl",),
+    "pf": (".pf",),
+    "funannotate": (".funannotate",),
+}
 
 
 @dataclass(frozen=True)
 class CallsWriter:
     """`write` takes rows of the `annotations` view in order, with all of a protein's rows in one table.
 
-    Where `needs_proteins` is set, each row must also have its protein's `description`, `given_ecs` (a list),
-    `contig`, `gene_start`, `gene_stop` and `strand`.
+    Where `needs_proteins` is set, each row must also have its protein's `description` and `given_ecs` (a list).
+    With its `sequence` and `gene_start` too, a genome file that has other genes under the same ids is noticed.
     """
 
     format: str
@@ -71,17 +78,22 @@ def open_calls(
     format = choose_format(destination, format, EXTENSIONS)
     check_confidence(min_confidence)
     refuse_to_replace(destination, [*inputs, *([template] if template else [])])
-    with open_output(destination) as file, tables.open_table(file, format, COLUMNS) as write_rows:
+    if template and format not in ("gff3", "genbank", "embl"):
+        raise RmotifError(f"--template applies to gff3, genbank and embl, not to {format}.")
+    if format in tables.EXTENSIONS:
+        with open_output(destination) as file, tables.open_table(file, format, COLUMNS) as write:
+            yield CallsWriter(format, lambda rows: write(_table_rows(rows, min_confidence, one_row_per_protein)))
+        return
+    if one_row_per_protein:
+        raise RmotifError(f"--one-row-per-protein applies to tables, not to {format}.")
 
-        def write(rows: pa.Table) -> None:
-            rows = rows.select(COLUMNS.names).cast(COLUMNS)
-            if min_confidence:
-                rows = _reshaped(rows, "export/confident_calls", {"min_confidence": min_confidence})
-            if one_row_per_protein:
-                rows = _reshaped(rows, "export/one_row_per_protein", {})
-            write_rows(rows)
+    from rmotif.writers import additions, genome, next_tool
 
-        yield CallsWriter(format, write)
+    cut = additions.NINE_IN_TEN if min_confidence is None else min_confidence
+    templates = genome.find_templates(format, template, inputs) if format in genome.FORMAT_NAMES else []
+    opener = partial(next_tool.open_genome, templates) if templates else next_tool.open_records
+    with open_output(destination) as file, opener(file, format, cut, progress or Progress()) as write:
+        yield CallsWriter(format, write, needs_proteins=True)
 
 
 def check_confidence(min_confidence: float | None) -> None:
@@ -89,8 +101,15 @@ def check_confidence(min_confidence: float | None) -> None:
         raise RmotifError(f"--min-confidence is a probability from 0 to 1, such as 0.9, not {min_confidence:g}.")
 
 
+def _table_rows(rows: pa.Table, min_confidence: float | None, one_row_per_protein: bool) -> pa.Table:
+    rows = rows.select(COLUMNS.names).cast(COLUMNS)
+    if min_confidence:
+        rows = _reshaped(rows, "export/confident_calls", {"min_confidence": min_confidence})
+    return _reshaped(rows, "export/one_row_per_protein", {}) if one_row_per_protein else rows
+
+
 def _reshaped(rows: pa.Table, query: str, parameters: dict[str, float]) -> pa.Table:
     with scratch() as connection:
-        connection.register("calls", rows.append_column("place", pa.array(np.arange(len(rows)))))
+        connection.register("calls", rows.append_column("place", pa.arange(0, len(rows))))
         reshaped = connection.sql(statement(query), params=parameters).to_arrow_table()
     return reshaped.select(COLUMNS.names).cast(COLUMNS)

@@ -59,8 +59,9 @@ def open_output(destination: Path | None) -> Iterator[BinaryIO]:
         sys.stdout.buffer.flush()
         return
     with ExitStack() as stack:
-        path = destination if _is_stream(destination) else stack.enter_context(staged(destination))
-        file: BinaryIO = stack.enter_context(path.open("ab"))
+        file: BinaryIO = stack.enter_context(
+            destination.open("ab") if _is_stream(destination) else stack.enter_context(_staged(destination)).open("wb")
+        )
         if compression := _COMPRESSIONS.get(destination.suffix.lower()):
             from xopen import xopen
 
@@ -69,7 +70,7 @@ def open_output(destination: Path | None) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def staged(destination: Path) -> Iterator[Path]:
+def _staged(destination: Path) -> Iterator[Path]:
     """An unused path beside the destination, which takes its place if the block ends well."""
     target = destination.resolve()  # A symbolic link stays one.
     if target.exists() and not target.is_file():

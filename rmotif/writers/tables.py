@@ -1,8 +1,11 @@
 """Rows in the general table formats. Each writer is a context manager that yields the function taking the rows."""
 
+import io
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from csv import writer as csv_writer
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -14,6 +17,7 @@ Write = Callable[[pa.Table], None]
 
 XLSX_ROWS = 1_048_575  # A sheet's rows, less the header.
 _ROWS_AT_ONCE = 65_536
+_FORMULA = r"^(\s*[=+\-@])"
 
 
 @contextmanager
@@ -36,9 +40,11 @@ def csv(file: BinaryIO, schema: pa.Schema) -> Iterator[Write]:
     from pyarrow.csv import CSVWriter, WriteOptions
 
     def defused(column: pa.ChunkedArray) -> pa.ChunkedArray:
-        return pc.replace_substring_regex(column, r"^(\s*[=+\-@])", r"'\1") if column.type == pa.string() else column
+        return pc.replace_substring_regex(column, _FORMULA, r"'\1") if column.type == pa.string() else column
 
-    file.write(",".join(schema.names).encode() + b"\n")
+    header = io.StringIO()
+    csv_writer(header, lineterminator="\n").writerow(re.sub(_FORMULA, r"'\1", name) for name in schema.names)
+    file.write(header.getvalue().encode())
     with CSVWriter(file, schema, write_options=WriteOptions(include_header=False)) as writer:
         yield lambda rows: writer.write_table(pa.Table.from_arrays(list(map(defused, rows.columns)), schema=schema))
 
@@ -125,7 +131,9 @@ def _save_workbook(file: BinaryIO, schema: pa.Schema, tables: list[pa.Table]) ->
         for batch in table.to_batches(_ROWS_AT_ONCE):
             for row in batch.to_pylist():
                 sheet.append([cell(value) for value in row.values()])
-    book.save(file)
+    archive = io.BytesIO()  # A zip file needs seeking, which a pipe or a compressor cannot do.
+    book.save(archive)
+    file.write(archive.getbuffer())
 
 
 def _on_one_line(cells: pa.Array) -> pa.Array:

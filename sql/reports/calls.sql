@@ -1,0 +1,34 @@
+-- One row per row of the report's table of calls: $rows at most, with proteins that have no call last.
+-- Rule ids belong to a model, so a rule is spelled out only if $explained says that the current model made the calls.
+WITH shown AS (
+    SELECT *
+    FROM annotations
+    WHERE batch = $batch
+    ORDER BY ec IS NULL AND lost_ec IS NULL ASC, ordinal ASC, confidence DESC, ec ASC
+    LIMIT $rows
+)
+
+SELECT
+    a.protein_id,
+    left(p.description, 120) AS description,
+    a.status,
+    a.ec,
+    a.ec_name,
+    a.confidence,
+    a.start,
+    a.stop,
+    a.evidence,
+    a.nearest_id,
+    a.identity,
+    a.coverage,
+    a.motif_ids,
+    a.rule_ids,
+    array_to_string(r.items, ' + ') || ', true of ' || r.n || ' in ' || r.n_items || ' reference proteins' AS best_rule,
+    a.lost_ec,
+    a.lost_site,
+    a.note
+FROM shown AS a
+INNER JOIN proteins AS p ON a.ordinal = p.ordinal
+LEFT JOIN stored_rules AS r ON if($explained, split_part(a.rule_ids, ',', 1)[2:]::INTEGER, NULL) = r.rule_key
+WHERE p.batch = $batch
+ORDER BY a.ec IS NULL AND a.lost_ec IS NULL ASC, a.ordinal ASC, a.confidence DESC, a.ec ASC

@@ -1,0 +1,13 @@
+-- One row per source of the batch $batch, the reference and the vocabularies. Reports get passed on, so files go by
+-- their names alone.
+SELECT
+    CASE WHEN b.name = $batch THEN 'batch' WHEN b.name IS NULL THEN 'vocabulary' ELSE 'reference' END AS role,
+    if(s.location LIKE '%://%', s.location, parse_filename(s.location, FALSE, 'both_slash')) AS name,
+    s.format,
+    s.release,
+    s.records
+FROM stored_sources AS s
+LEFT JOIN stored_batches AS b ON s.batch_key = b.batch_key
+WHERE s.batch_key IS NULL OR (b.name IN ($batch, 'reference') AND b.state = 'ready')
+ORDER BY role, s.source_key
+LIMIT 100

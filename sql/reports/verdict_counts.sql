@@ -1,0 +1,7 @@
+-- One row per verdict on the calls of the batch in focus.
+SELECT
+    'verdict' AS kind,
+    verdict AS label,
+    count(*) AS count
+FROM work_list
+GROUP BY verdict

@@ -1,0 +1,33 @@
+"""Calls written by hand, for testing writers without a model."""
+
+import pyarrow as pa
+
+from rmotif.progress import Progress
+from rmotif.writers.calls import COLUMNS, open_calls
+
+_PROTEIN = [("description", pa.string()), ("given_ecs", pa.list_(pa.string())), ("sequence", pa.string())]
+
+
+class Notes(Progress):
+    def __init__(self):
+        self.text = ""
+
+    def note(self, message):
+        self.text += message + "\n"
+
+
+def call(protein_id, ec=None, confidence=0.95, **columns):
+    status = "no_call" if ec is None else "partial" if "-" in ec else "called"
+    return {"protein_id": protein_id, "ec": ec, "confidence": ec and confidence, "status": status} | columns
+
+
+def table(*calls):
+    return pa.Table.from_pylist(list(calls), pa.schema([*COLUMNS, *_PROTEIN]))
+
+
+def write(path, *calls, format=None, **options):
+    """Returns what the user was told."""
+    notes = Notes()
+    with open_calls(path, format, progress=notes, **options) as writer:
+        writer.write(table(*calls))
+    return notes.text

@@ -1,0 +1,175 @@
+"""GenBank, EMBL and GFF3 output, read back with Biopython and gffutils."""
+
+import difflib
+import gzip
+
+import gffutils
+import pytest
+from Bio import SeqIO
+from Bio.Seq import Seq
+from Bio.SeqFeature import SeqFeature, SimpleLocation
+from Bio.SeqRecord import SeqRecord
+
+from rmotif.errors import RmotifError
+from tests.writers.rows import call, write
+
+LONG_NAME = 'N-acetyl-gamma-glutamyl-phosphate reductase (NADP(+)); a 2,3-"quoted" name=100% too long for a line'
+
+# Id: its product and EC numbers in the user's file, the calls, and then the product and EC numbers expected.
+GENES = {
+    "gains": ("dehydrogenase", [], [("1.1.1.1", 0.9)], "dehydrogenase", ["1.1.1.1"]),
+    "unsure": ("dehydrogenase", [], [("1.1.1.1", 0.89)], "dehydrogenase", []),
+    "partial": ("kinase", [], [("2.7.1.-", 0.95)], "kinase", ["2.7.1.-"]),
+    "named": ("hypothetical protein", [], [("1.2.1.38", 0.95)], LONG_NAME, ["1.2.1.38"]),
+    "nameless": ("Hypothetical protein", [], [("7.1.1.2", 0.95)], "putative translocase", ["7.1.1.2"]),
+    "no_product": (None, [], [("1.1.1.1", 0.95)], "alcohol dehydrogenase", ["1.1.1.1"]),
+    "left_alone": ("hypothetical protein", [], [("2.7.1.-", 0.99)], "hypothetical protein", []),
+    "agrees": ("dehydrogenase", ["1.1.1.1"], [("1.1.1.1", 0.99)], "dehydrogenase", ["1.1.1.1"]),
+    "refined": ("dehydrogenase", ["1.1.1.-"], [("1.1.1.1", 0.99)], "dehydrogenase", ["1.1.1.-", "1.1.1.1"]),
+    "conflict": ("dehydrogenase", ["1.1.1.10"], [("1.1.1.1", 0.99)], "dehydrogenase", ["1.1.1.10"]),
+    "fusion": ("reductase", [], [("1.8.4.12", 0.99), ("1.8.4.11", 0.98)], "reductase", ["1.8.4.12", "1.8.4.11"]),
+    "uncalled": ("porin", [], [], "porin", []),
+}
+NAMES = {"1.1.1.1": "alcohol dehydrogenase", "1.2.1.38": LONG_NAME}
+CALLS = [
+    call(name, ec, confidence, ec_name=NAMES.get(ec))
+    for name, (_, _, calls, _, _) in GENES.items()
+    for ec, confidence in calls or [(None, None)]
+]
+EXPECTED = {name: ([product], ecs) for name, (*_, product, ecs) in GENES.items()}
+
+
+def translation(number):
+    return "MKLVE" * 15 + "W" * number
+
+
+def flat_file(path, format="genbank"):
+    record = SeqRecord(
+        Seq("ACGT" * 1000), "contig1", "contig1", "A made-up genome", annotations={"molecule_type": "DNA"}
+    )
+    for number, (name, (product, ecs, *_)) in enumerate(GENES.items()):
+        place = SimpleLocation(300 * number, 300 * number + 240, 1 if number % 2 else -1)
+        qualifiers = {"locus_tag": [name], "note": ["x" * 51 + " /product=only the text of a note"], "EC_number": ecs}
+        qualifiers |= {"product": [product] if product else [], "translation": [translation(number)]}
+        record.features += [
+            SeqFeature(place, "gene", qualifiers={"locus_tag": [name]}),
+            SeqFeature(place, "CDS", qualifiers={key: values for key, values in qualifiers.items() if values}),
+        ]
+    record.features.append(SeqFeature(SimpleLocation(3700, 3790), "CDS", qualifiers={"pseudo": [None]}))
+    SeqIO.write(record, path, format)
+    return path
+
+
+def read_flat_file(path, format="genbank"):
+    coding = [cds.qualifiers for record in SeqIO.parse(path, format) for cds in record.features if cds.type == "CDS"]
+    return {
+        cds["locus_tag"][0]: (cds.get("product"), cds.get("EC_number", [])) for cds in coding if "pseudo" not in cds
+    }
+
+
+def gff3_file(path, *features):
+    lines = [f"contig1\tcaller\t{kind}\t{at}\t{at + 89}\t.\t+\t0\t{column}\n" for kind, at, column in features]
+    path.write_text("##gff-version 3\n" + "".join(lines) + "##FASTA\n>contig1\nACGT\n")
+    return path
+
+
+def read_gff3(path):
+    return [
+        (feature.attributes.get("product"), feature.attributes.get("ec_number", []))
+        for feature in gffutils.DataIterator(str(path))
+    ]
+
+
+def removed_lines(before, after):
+    changes = difflib.diff_bytes(difflib.unified_diff, before.splitlines(True), after.splitlines(True), n=0)
+    return [line[1:] for line in list(changes)[2:] if line.startswith(b"-")]
+
+
+@pytest.mark.parametrize("format", ["genbank", "embl"])
+def test_a_flat_file_gains_confident_calls(tmp_path, format):
+    genome = flat_file(tmp_path / "genome", format)
+    told = write(tmp_path / "out", *CALLS, format=format, inputs=[genome])
+    assert read_flat_file(tmp_path / "out", format) == EXPECTED
+    assert "conflict: kept 1.1.1.10, not 1.1.1.1 (0.99)" in told
+    assert max(map(len, (tmp_path / "out").read_text().splitlines())) <= 80
+
+
+def test_all_other_bytes_are_kept(tmp_path):
+    original = flat_file(tmp_path / "plain").read_bytes().replace(b"made-up", b"caf\xe9").replace(b"\n", b"\r\n")
+    (tmp_path / "genome.gz").write_bytes(gzip.compress(original))
+    write(tmp_path / "out.gbk", *CALLS, inputs=[tmp_path / "genome.gz"])
+    written = (tmp_path / "out.gbk").read_bytes()
+    assert [line.strip().lower() for line in removed_lines(original, written)] == [
+        b'/product="hypothetical protein"'
+    ] * 2
+    assert written.count(b"\n") == written.count(b"\r\n")
+
+
+def test_annotating_the_output_again_changes_nothing(tmp_path):
+    write(tmp_path / "once.gbk", *CALLS, inputs=[flat_file(tmp_path / "genome")])
+    write(tmp_path / "twice.gbk", *CALLS, inputs=[tmp_path / "once.gbk"])
+    assert (tmp_path / "twice.gbk").read_bytes() == (tmp_path / "once.gbk").read_bytes()
+
+
+def test_min_confidence_replaces_the_default(tmp_path):
+    write(tmp_path / "out.gbk", *CALLS, inputs=[flat_file(tmp_path / "genome")], min_confidence=0.5)
+    assert read_flat_file(tmp_path / "out.gbk")["unsure"] == (["dehydrogenase"], ["1.1.1.1"])
+
+
+def test_a_cds_is_found_by_its_translation(tmp_path):
+    write(tmp_path / "out.gbk", call("WP_1.1", "1.1.1.1", sequence=translation(0)), template=flat_file(tmp_path / "g"))
+    assert read_flat_file(tmp_path / "out.gbk")["gains"] == (["dehydrogenase"], ["1.1.1.1"])
+
+
+def test_another_genome_with_the_same_locus_tags_is_refused(tmp_path):
+    with pytest.raises(RmotifError, match="does not have the genes that were annotated"):
+        write(tmp_path / "out.gbk", call("gains", "1.1.1.1", sequence="MSTN"), template=flat_file(tmp_path / "g"))
+    assert not (tmp_path / "out.gbk").exists()
+
+
+def test_a_template_in_another_format_is_refused(tmp_path):
+    with pytest.raises(RmotifError, match="is GenBank"):
+        write(tmp_path / "out.gff3", *CALLS, template=flat_file(tmp_path / "genome"))
+
+
+def test_a_gff3_gains_confident_calls(tmp_path):
+    features = []
+    for number, (name, (product, ecs, *_)) in enumerate(GENES.items()):
+        column = f"ID={name}" + (f";ec_number={ecs[0]}" if ecs else "") + (f";product={product}" if product else "")
+        features.append(("CDS", 100 * number + 1, column))
+    genome = gff3_file(tmp_path / "genome.gff", *features)
+    write(tmp_path / "out.gff3", *CALLS, inputs=[genome])
+    assert read_gff3(tmp_path / "out.gff3") == list(EXPECTED.values())
+    changed = removed_lines(genome.read_bytes(), (tmp_path / "out.gff3").read_bytes())
+    assert len(changed) == sum(before[1] != before[4] for before in GENES.values())
+
+
+@pytest.mark.parametrize("own", ["eC_number=2.7.1.1", "Dbxref=SO:0001217,EC:2.7.1.1"])
+def test_prokkas_and_baktas_own_numbers_are_kept(tmp_path, own):
+    genome = gff3_file(tmp_path / "genome.gff", ("CDS", 1, f"ID=a;{own};product=hexokinase"))
+    told = write(tmp_path / "out.gff3", call("a", "1.1.1.1"), inputs=[genome])
+    assert (tmp_path / "out.gff3").read_bytes() == genome.read_bytes()
+    assert "a: kept 2.7.1.1, not 1.1.1.1" in told
+
+
+def test_prodigals_id_links_a_protein_only_to_the_same_place(tmp_path):
+    genome = gff3_file(tmp_path / "g.gff", ("CDS", 1, "ID=1_1;partial=00;"), ("CDS", 101, "ID=1_2;partial=00;"))
+    renamed = call("renamed_2", "1.1.1.1", ec_name="ADH", description="# 101 # 190 # 1 # ID=1_2;partial=00")
+    write(tmp_path / "out.gff", renamed, template=genome)
+    assert "ID=1_2;partial=00;product=ADH;ec_number=1.1.1.1;\n" in (tmp_path / "out.gff").read_text()
+    with pytest.raises(RmotifError, match="does not have the genes"):
+        write(tmp_path / "out.gff", renamed | {"description": "# 7 # 96 # 1 # ID=1_2;partial=00"}, template=genome)
+
+
+@pytest.mark.parametrize(
+    ("product", "expected"),
+    [
+        ("Adh1p", [(["Adh1p"], []), (None, ["1.1.1.1"]), (None, ["1.1.1.1"])]),
+        ("hypothetical protein", [(["ADH"], []), (["ADH"], ["1.1.1.1"]), (["ADH"], ["1.1.1.1"])]),
+    ],
+)
+def test_a_spliced_gene_has_its_product_on_the_transcript(tmp_path, product, expected):
+    exons = [("CDS", start, "ID=g-T1.cds;Parent=g-T1") for start in (1, 201)]
+    genome = gff3_file(tmp_path / "g.gff", ("mRNA", 1, f"ID=g-T1;product={product}"), *exons)
+    write(tmp_path / "out.gff", call("g-T1", "1.1.1.1", ec_name="ADH"), template=genome)
+    assert read_gff3(tmp_path / "out.gff") == expected
