@@ -1,6 +1,5 @@
 """The `rmotif` command: finds the subcommand, and turns errors into messages and exit codes."""
 
-import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -47,10 +46,8 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         app(arguments, prog_name="rmotif")
     except SystemExit as ending:
-        return int(ending.code or 0)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        # Typer reports a closed pipe as a failure, but `| head` has all that it wanted.
+        return 0 if isinstance(ending.__context__, BrokenPipeError) else int(ending.code or 0)
     except RmotifError as error:
         return _fail(str(error))
     except OSError as error:

@@ -5,6 +5,12 @@ CREATE TABLE runs (
     run_key INTEGER NOT NULL,  -- Key that the run's rows carry.
     batch_key INTEGER NOT NULL,  -- Key of the batch.
     model_id VARCHAR NOT NULL,  -- Id of the model.
+    rmotif_version VARCHAR NOT NULL,  -- Release that made the calls.
+    vocabulary VARCHAR,  -- Hash of the EC numbers that were known to be retired.
+    taxon_id INTEGER,  -- Taxon that stood in where a protein had no known one.
+    input VARCHAR,  -- Path of the first file; NULL for a batch annotated in place.
+    proteins_done BIGINT NOT NULL DEFAULT 0,  -- How many of the batch's first proteins have their calls stored.
+    last_repeat INTEGER NOT NULL DEFAULT -1,  -- The last chunk with a record that repeats one of an earlier chunk.
     state VARCHAR NOT NULL,  -- running (hidden from the views), current, or previous (kept to show what changed).
     started_at TIMESTAMP DEFAULT current_localtimestamp()  -- When it started.
 );

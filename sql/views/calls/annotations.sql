@@ -12,8 +12,8 @@ SELECT
     c.nearest_id,  -- The most similar reference protein in the family behind the call.
     c.identity,  -- Percent identity to it.
     c.coverage,  -- Percent of it that is aligned.
-    nullif(array_to_string(list_transform(c.motif_keys, lambda k: 'M' || k), ','), '') AS motif_ids,  -- Motifs found.
-    nullif(array_to_string(list_transform(c.rule_keys, lambda k: 'R' || k), ','), '') AS rule_ids,  -- Rules that fired.
+    'M' || nullif(array_to_string(c.motif_keys, ',M'), '') AS motif_ids,  -- Motifs found.
+    'R' || nullif(array_to_string(c.rule_keys, ',R'), '') AS rule_ids,  -- Rules that fired.
     c.lost_ec,  -- For site_lost, the EC number that the protein would have had.
     c.lost_site,  -- For site_lost, the substituted residues, such as H57A.
     nullif(concat_ws('; ', c.reason, p.note), '') AS note,  -- Why nothing was called; what reading changed.

@@ -1,0 +1,63 @@
+"""A chunk on its way through the pipeline, and the two places that chunks come from."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.calling.tables import Annotated
+from rmotif.readers.chunk import Chunk
+from rmotif.readers.chunks import CHUNK_RESIDUES, Reading
+from rmotif.readers.taxonomy import Taxonomy
+from rmotif.store.connection import Connection
+from rmotif.store.statements import statement
+
+
+@dataclass(frozen=True)
+class Job:
+    chunk: Chunk
+    queries: pa.Table | None  # None if there is nothing to annotate.
+    is_stored: bool  # Whether an interrupted run has stored its calls already.
+    expected: int | None  # Proteins in the whole input, as far as can be told by now.
+
+
+# Gives each job its calls, in order; None where it has no queries.
+Engine = Callable[[Iterable[Job]], Iterator[tuple[Job, Annotated | None]]]
+
+
+def from_files(reading: Reading, lineage: list[int] | None, stored_digests: Sequence[str]) -> Iterator[Job]:
+    """The chunks of the input. Those before the first that differs from the stored ones need no work."""
+    inputs, unchanged = reading.inputs, True
+    for chunk in reading.chunks():
+        unchanged = unchanged and chunk.number < len(stored_digests) and chunk.digest == stored_digests[chunk.number]
+        seen = chunk.first_ordinal + len(chunk)
+        expected = round(seen * inputs.size / inputs.consumed) if inputs.size else None
+        yield Job(chunk, None if unchanged or not len(chunk) else chunk.queries(lineage), unchanged, expected)
+
+
+def from_batch(
+    connection: Connection, batch_key: int, taxonomy: Taxonomy, lineage: list[int] | None, chunk_size: int, done: int
+) -> Iterator[Job]:
+    """A stored batch in chunks, the first `done` proteins of which need no work.
+
+    Rows lie in the order of their ordinals, so DuckDB skips all but the row groups of a range.
+    """
+    count = "SELECT count(*) FROM stored_proteins WHERE batch_key = ?"
+    [(size,)] = connection.execute(count, [batch_key]).fetchall()
+    low = number = 0
+
+    def rows(name: str, high: int) -> pa.Table:
+        place = {"batch_key": batch_key, "low": low, "high": high}
+        return connection.sql(statement(f"running/{name}"), params=place).to_arrow_table().combine_chunks()
+
+    while low < size:
+        proteins = rows("chunk_proteins", min(low + chunk_size, done if low < done else size))
+        residues = pc.cumulative_sum(pc.binary_length(proteins["sequence"]).cast(pa.int64())).to_numpy()
+        proteins = proteins.slice(0, max(1, residues.searchsorted(CHUNK_RESIDUES, "right")))
+        high, nothing = low + len(proteins), proteins.slice(0, 0)
+        taxa = taxonomy.rows(pc.unique(proteins["taxon_id"]).drop_null().to_pylist())
+        ecs, hits = rows("chunk_ecs", high), rows("chunk_hits", high)
+        chunk = Chunk(number, low, "", proteins, earlier=nothing, ecs=ecs, sites=nothing, hits=hits, taxa=taxa)
+        yield Job(chunk, None if low < done else chunk.queries(lineage), low < done, size)
+        low, number = high, number + 1

@@ -1,0 +1,101 @@
+"""Each chunk's calls as rows of the `annotations` view, made in Arrow so that they need no database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.progress import Progress
+from rmotif.readers.chunk import Chunk
+from rmotif.readers.inputs import Inputs
+from rmotif.running.request import Request
+from rmotif.store import batches
+from rmotif.store.connection import Connection, connect
+from rmotif.store.statements import statement
+from rmotif.writers.calls import COLUMNS, CallsWriter, open_calls
+from rmotif.writers.destination import as_destination
+
+_ORDER = [("row", "ascending"), ("confidence", "descending"), ("ec", "ascending")]
+
+
+@dataclass(frozen=True)
+class Output:
+    """Rows go to the `writer`, else to the list `held`; with neither, the store has them."""
+
+    enzymes: pa.Table
+    writer: CallsWriter | None = None
+    held: list[pa.Table] | None = None
+    present_ecs: dict[str, str] = field(default_factory=dict)  # The present number of each transferred one.
+
+    def write(self, chunk: Chunk, calls: pa.Table) -> None:
+        if self.writer and len(calls):
+            self.writer.write(self._rows(chunk, calls, self.writer.needs_proteins))
+        elif self.held is not None and len(calls):
+            self.held.append(self._rows(chunk, calls, False).select(COLUMNS.names).cast(COLUMNS))
+
+    def _rows(self, chunk: Chunk, calls: pa.Table, with_proteins: bool) -> pa.Table:
+        calls = calls.sort_by(_ORDER)
+        proteins = chunk.proteins.select(["protein_id", "note"]).take(calls["row"])
+        reason, note = calls["reason"], proteins["note"]
+        added = {
+            "protein_id": proteins["protein_id"],
+            "ec_name": self.enzymes["name"].take(pc.index_in(calls["ec"], self.enzymes["ec"])),
+            "motif_ids": _ids("M", calls["motif_keys"]),
+            "rule_ids": _ids("R", calls["rule_keys"]),
+            "note": pc.coalesce(pc.binary_join_element_wise(reason, note, "; "), reason, note),
+        }
+        if with_proteins:
+            added |= {
+                name: chunk.proteins[name].take(calls["row"]) for name in ("description", "sequence", "gene_start")
+            }
+            added["given_ecs"] = self._given_ecs(chunk).take(calls["row"])
+        return pa.table(dict(zip(calls.column_names, calls.columns, strict=True)) | added)
+
+    def _given_ecs(self, chunk: Chunk) -> pa.Array:
+        given: list[set[str]] = [set() for _ in range(len(chunk))]
+        for ordinal, ec in zip(chunk.ecs["ordinal"].to_pylist(), chunk.ecs["ec"].to_pylist(), strict=True):
+            if ordinal >= chunk.first_ordinal:
+                given[ordinal - chunk.first_ordinal].add(self.present_ecs.get(ec, ec))
+        return pa.array(map(sorted, given), pa.list_(pa.string()))
+
+
+@contextmanager
+def open_output(
+    connection: Connection, database: Path, inputs: Inputs, request: Request, progress: Progress
+) -> Iterator[Output]:
+    enzymes = connection.sql("SELECT ec, name FROM enzymes").to_arrow_table()
+    if request.output is None:
+        yield Output(enzymes, held=None if request.store else [])
+        return
+    locations = [source.location for source in (*inputs.of_batch, *inputs.vocabularies)]
+    if not inputs.proteins and request.batch:
+        query = "SELECT location FROM stored_sources WHERE batch_key = ? ORDER BY source_key"
+        locations += [
+            file for (file,) in connection.execute(query, [batches.find(connection, request.batch)]).fetchall()
+        ]
+    with open_calls(
+        as_destination(request.output),
+        request.format,
+        min_confidence=request.min_confidence,
+        one_row_per_protein=request.one_row_per_protein,
+        template=None if request.template is None else Path(request.template),
+        inputs=[*map(Path, locations), database],
+        progress=progress,
+    ) as writer:
+        transferred = "SELECT ec, present_ec FROM present_ecs WHERE present_ec IS NOT NULL"
+        present_ecs = dict(connection.execute(transferred).fetchall()) if writer.needs_proteins else {}
+        yield Output(enzymes, writer, present_ecs=present_ecs)
+
+
+def stored_rows(database: Path, batch: str) -> pa.Table:
+    with connect(database) as connection:
+        rows = connection.sql(statement("export/calls"), params={"batch": batch}).to_arrow_table()
+    return rows.select(COLUMNS.names).cast(COLUMNS)
+
+
+def _ids(prefix: str, keys: pa.ChunkedArray) -> pa.ChunkedArray:
+    joined = pc.binary_join(keys.cast(pa.list_(pa.string())), f",{prefix}")
+    return pc.if_else(pc.equal(joined, ""), None, pc.binary_replace_slice(joined, 0, 0, prefix))

@@ -1,0 +1,160 @@
+"""The one pipeline behind `annotate`. Reading, annotating, and storing and writing each have a thread."""
+
+import shlex
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from rmotif.calling.annotator import Annotator
+from rmotif.calling.tables import CALLS, Annotated
+from rmotif.errors import InputError, RmotifError
+from rmotif.progress import Progress
+from rmotif.readers.inputs import Inputs, open_inputs
+from rmotif.running import budget
+from rmotif.running.jobs import Engine, Job
+from rmotif.running.output import Output, open_output, stored_rows
+from rmotif.running.overlap import ahead
+from rmotif.running.request import Request, Summary, Tally
+from rmotif.running.runs import Run, current_terms
+from rmotif.running.sources import Sources
+from rmotif.store import batches, taxa, vocabularies
+from rmotif.store.connection import Connection, connect, transaction
+from rmotif.writers.destination import as_destination
+
+# A checkpoint rewrites each table's last row group, so frequent ones would write every row several times.
+_LOG_BETWEEN_CHECKPOINTS = "256MB"
+
+
+@dataclass
+class _Done:
+    chunks: int = 0
+    proteins: int = 0
+    resumed: int = 0
+    expected: int | None = None
+    statuses: Tally = field(default_factory=Tally)
+
+
+def annotate(path: Path, request: Request, progress: Progress) -> Summary:
+    started = time.monotonic()
+    with budget.arrow_threads(request.threads), open_inputs(request.files) as inputs, ExitStack() as database:
+        # Opened to be read, a missing database is an error, and is not created.
+        connection = database.enter_context(connect(path, write=request.store and path.exists()))
+        limits = budget.plan(request.threads, request.memory, Annotator.bytes_needed(connection))
+        limits.bind(connection)
+        _prepare(connection, inputs, request)
+        taxonomy = taxa.known(connection)
+        terms = current_terms(connection, None if request.taxon is None else taxonomy.find(request.taxon))
+        if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
+            inputs = inputs.standing_alone()
+
+        with ExitStack() as stages:
+            output = stages.enter_context(open_output(connection, path, inputs, request, progress))
+            with _explained(path, None, progress):
+                source = Sources(request, terms, taxonomy, limits, progress, stages).open(connection, inputs)
+            jobs = stages.enter_context(ahead(source.jobs, limits.depth))  # Reads while the model opens.
+            engine = stages.enter_context(_open_engine(connection, request.cluster, limits, progress))
+            if inputs.proteins and not request.store:
+                database.close()  # A long run keeps no writer out.
+            with _explained(path, source.run, progress):
+                done = _drain(stages.enter_context(ahead(engine(jobs), limits.depth)), source.run, output, progress)
+                stages.close()  # The output is whole before the run counts as finished.
+                batch = source.run.finish(done.chunks, done.proteins) if source.run else None
+
+    for note in source.reading.notes() if source.reading else ():
+        progress.note(note)
+    fetch = (
+        partial(stored_rows, path, batch) if batch else partial(pa.concat_tables, output.held) if output.held else None
+    )
+    seconds = time.monotonic() - started
+    return Summary(
+        batch,
+        terms.model_id,
+        done.proteins,
+        done.statuses,
+        done.resumed,
+        seconds,
+        as_destination(request.output),
+        fetch,
+    )
+
+
+def _prepare(connection: Connection, inputs: Inputs, request: Request) -> None:
+    connection.execute(f"SET checkpoint_threshold = '{_LOG_BETWEEN_CHECKPOINTS}'")
+    for source in inputs.vocabularies:
+        if not request.store:
+            raise source.error("a vocabulary has to be stored. Load it first with `rmotif load`.")
+        with transaction(connection):
+            vocabularies.store(connection, source)
+
+
+def _open_engine(
+    connection: Connection, cluster: str | None, limits: budget.Budget, progress: Progress
+) -> AbstractContextManager[Engine]:
+    if not cluster:
+        return nullcontext(partial(_on_this_machine, Annotator.open(connection), limits.threads))
+    from rmotif.running.cluster import open_cluster
+
+    return open_cluster(cluster, connection, limits, progress)
+
+
+def _on_this_machine(annotator: Annotator, threads: int, jobs: Iterable[Job]) -> Iterator[tuple[Job, Annotated | None]]:
+    for job in jobs:
+        yield job, None if job.queries is None else annotator.annotate(job.queries, threads)
+
+
+def _drain(
+    results: Iterator[tuple[Job, Annotated | None]], run: Run | None, output: Output, progress: Progress
+) -> _Done:
+    done = _Done()
+    with progress.task("Annotating", lambda: done.expected, "proteins") as advance:
+        for job, annotated in results:
+            calls = annotated.calls if annotated else CALLS.empty_table()
+            if run and job.is_stored:
+                calls = run.stored_calls(job.chunk)
+                done.resumed += len(job.chunk)
+            elif run:
+                run.keep(job.chunk, annotated)
+            output.write(job.chunk, calls)
+            done.statuses.add(calls, len(job.chunk))
+            done.chunks, done.proteins, done.expected = done.chunks + 1, done.proteins + len(job.chunk), job.expected
+            advance(len(job.chunk))
+    return done
+
+
+@contextmanager
+def _explained(path: Path, run: Run | None, progress: Progress) -> Iterator[None]:
+    """Whatever stops a run, say what is kept and how to go on."""
+
+    def advice() -> str:
+        if not (run and run.place):
+            return ""
+        return (
+            f" The calls of the first {run.done:,} proteins are kept, hidden from queries: the same command goes on "
+            f"from there, and `rmotif drop --unfinished {shlex.quote(run.place.batch)}` discards them."
+        )
+
+    try:
+        yield
+    except KeyboardInterrupt:
+        progress.note(f"Interrupted.{advice()}")
+        raise
+    except BrokenPipeError:
+        raise
+    except InputError as error:
+        raise InputError(error.file, error.problem + advice(), error.line) from error
+    except RmotifError as error:
+        raise RmotifError(f"{error}{advice()}") from error
+    except (duckdb.OutOfMemoryException, MemoryError) as error:
+        raise RmotifError(f"Out of memory. Raise --memory, or lower --chunk-size or --threads.{advice()}") from error
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise RmotifError(f"Cannot write {path}. Is the disk full? {str(error).splitlines()[0]}.{advice()}") from error
+    except OSError as error:
+        raise RmotifError(
+            f"Cannot write {error.filename or 'the output'}: {error.strerror or error}.{advice()}"
+        ) from error

@@ -1,0 +1,74 @@
+"""What `annotate` was asked to do, and what it did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.api.base import File
+from rmotif.errors import RmotifError
+
+
+@dataclass(frozen=True)
+class Request:
+    files: tuple[File, ...]
+    batch: str | None
+    taxon: str | int | None
+    output: File | None
+    format: str | None
+    min_confidence: float | None
+    one_row_per_protein: bool
+    template: File | None
+    store: bool
+    replace: bool
+    threads: int
+    memory: int
+    cluster: str | None
+    chunk_size: int
+
+    def __post_init__(self) -> None:
+        if not self.files and self.batch is None:
+            raise RmotifError("Give the files to annotate, or a loaded batch with --batch NAME.")
+        if self.batch is not None and not self.batch.strip():
+            raise RmotifError("A batch's name cannot be empty.")
+        if self.threads < 1 or self.chunk_size < 1:
+            raise RmotifError("The number of threads and the chunk size must be at least 1.")
+
+
+@dataclass
+class Tally:
+    """Proteins, each under the first of these statuses that it has."""
+
+    called: int = 0
+    partial: int = 0
+    site_lost: int = 0
+    no_call: int = 0
+    skipped: int = 0
+
+    def add(self, calls: pa.Table, proteins: int) -> None:
+        statuses = [status.name for status in fields(self)]
+        best = np.full(proteins, len(statuses) - 1)
+        np.minimum.at(best, calls["row"].to_numpy(), pc.index_in(calls["status"], pa.array(statuses)).to_numpy())
+        for status, number in zip(statuses, np.bincount(best, minlength=len(statuses)).tolist(), strict=True):
+            setattr(self, status, getattr(self, status) + number)
+
+
+@dataclass(frozen=True)
+class Summary:
+    batch: str | None  # None if nothing was stored.
+    model_id: str
+    proteins: int
+    statuses: Tally
+    resumed: int  # Proteins whose calls an interrupted run had stored.
+    seconds: float
+    output: Path | None
+    _fetch: Callable[[], pa.Table] | None = field(repr=False, compare=False)
+
+    def calls(self) -> pa.Table:
+        """The rows that `annotate` writes by default, in the order of the input."""
+        if self._fetch is None:
+            raise RmotifError("These calls were written to the output and not stored. Read them from there.")
+        return self._fetch()

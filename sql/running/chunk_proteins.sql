@@ -1,0 +1,12 @@
+-- One row per protein in a range of a batch's ordinals, in order.
+SELECT
+    ordinal,
+    protein_id,
+    sequence,
+    description,
+    taxon_id,
+    note,
+    gene_start
+FROM stored_proteins
+WHERE batch_key = $batch_key AND ordinal >= $low AND ordinal < $high
+ORDER BY ordinal
