@@ -30,7 +30,7 @@ def normalise(text: str) -> str:
     fields = text.removesuffix(".").lower().split(".")
     ec = ".".join(fields + ["-"] * (4 - len(fields)))
     if not _NORMAL.fullmatch(ec):
-        raise BadEc(f"{text[:40]!r} is not an EC number. Write it like 1.1.1.1, 2.7.1.- or 3.5.1.n3.")
+        raise _not_an_ec(text)
     return ec
 
 
@@ -40,5 +40,11 @@ def parse(text: str) -> tuple[str, ...]:
     text = text.strip().translate(_DASHES)
     if _DATE.fullmatch(text):
         raise BadEc(f"{text!r} {DATE_ADVICE}")
-    words = _SEPARATORS.split(_PREFIX.sub(" ", text))
-    return tuple(dict.fromkeys(normalise(word) for word in words if word.lower() not in _NOTHING))
+    words = [word for word in _SEPARATORS.split(_PREFIX.sub(" ", text)) if word.lower() not in _NOTHING]
+    if len(words) > 1 and any(word.isdigit() for word in words):  # 1,1,1,1 is a slip, not four classes.
+        raise _not_an_ec(text)
+    return tuple(dict.fromkeys(map(normalise, words)))
+
+
+def _not_an_ec(text: str) -> BadEc:
+    return BadEc(f"{text[:40]!r} is not an EC number. Write it like 1.1.1.1, 2.7.1.- or 3.5.1.n3.")

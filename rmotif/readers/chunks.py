@@ -78,7 +78,7 @@ class Reading:
             return
         records = source.read()
         for group in in_groups(records if source.format.holds is Holds.PROTEINS else map(Aside.as_protein, records)):
-            taxon_ids = [protein.organism and self.taxonomy.meet(protein.organism) for protein in group]
+            taxon_ids = [self.taxonomy.meet(protein.organism) if protein.organism else None for protein in group]
             with source.parsing("a record at or after this place", group[0].line):
                 block = to_block(group, taxon_ids)
             yield block

@@ -1,7 +1,7 @@
 """Joining InterPro hits and gene features to proteins as they stream by: by id, else by the sequence's MD5."""
 
 import hashlib
-import marshal
+import json
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class SideData:
 
     def __init__(self, sources: list[Source]) -> None:
         self._index = sqlite3.connect("", check_same_thread=False)
-        self._index.execute("CREATE TABLE records (record INTEGER PRIMARY KEY, file INTEGER, content BLOB)")
+        self._index.execute("CREATE TABLE records (record INTEGER PRIMARY KEY, file INTEGER, content TEXT)")
         self._index.execute("CREATE TABLE keys (key TEXT, record INTEGER)")
         self._files: list[_Joined] = []
         self._is_joined = bytearray()
@@ -50,14 +50,14 @@ class SideData:
     def join(self, block: pa.Table) -> pa.Table:
         """The block, with what the files say of its proteins."""
         columns = {name: block[name].to_pylist() for name in _JOINED_COLUMNS}
+        columns["hits"] = [[Hit(**hit) for hit in hits or ()] for hits in columns["hits"]]
         proteins = zip(
             *(block[name].to_pylist() for name in ("protein_id", "sequence", "description", "note")), strict=True
         )
         for row, (protein_id, sequence, description, note) in enumerate(proteins):
             self._protein_example = self._protein_example or protein_id
             for aside in self._matches(protein_id, sequence, description, note is not None):
-                if aside.hits:
-                    columns["hits"][row] = [*map(_as_tuple, columns["hits"][row] or ()), *aside.hits]
+                columns["hits"][row] += aside.hits
                 if aside.ecs:
                     columns["ecs"][row] = [*(columns["ecs"][row] or ()), *aside.ecs]
                 if aside.fragment is not None:
@@ -164,15 +164,12 @@ def _md5(sequence: str) -> str:
     return hashlib.md5(sequence.encode(), usedforsecurity=False).hexdigest()
 
 
-def _as_tuple(hit: dict | tuple) -> tuple:
-    return tuple(hit.values()) if isinstance(hit, dict) else hit
+def _packed(aside: Aside) -> str:
+    return json.dumps(
+        [aside.names[:1], aside.line, aside.md5, aside.length, aside.hits, aside.ecs, aside.gene, aside.fragment]
+    )
 
 
-def _packed(aside: Aside) -> bytes:
-    hits, gene = [*map(tuple, aside.hits)], aside.gene and tuple(aside.gene)
-    return marshal.dumps((aside.names[:1], aside.line, aside.md5, aside.length, hits, aside.ecs, gene, aside.fragment))
-
-
-def _unpacked(content: bytes) -> Aside:
-    names, line, md5, length, hits, ecs, gene, fragment = marshal.loads(content)
+def _unpacked(content: str) -> Aside:
+    names, line, md5, length, hits, ecs, gene, fragment = json.loads(content)
     return Aside(names, line, md5, length, [*map(Hit._make, hits)], ecs, gene and Gene._make(gene), fragment)

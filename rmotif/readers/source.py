@@ -86,7 +86,7 @@ class Source:
         return self._raw.count
 
     @property
-    def stream(self) -> BinaryIO:
+    def stream(self) -> io.BufferedReader:
         """The decompressed bytes. A reader that uses these or `texts` calls `record_ended`."""
         if self._stream is None:
             self._raw = _Counted(self._open())

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from Bio import SwissProt
 from Bio.SeqFeature import UnknownPosition
@@ -42,7 +43,7 @@ def _wanted(lines: list[str]) -> Iterator[str]:
                 yield line
 
 
-def _protein(record: SwissProt.Record, source: Source) -> Protein:
+def _protein(record: Any, source: Source) -> Protein:
     if len(record.sequence) != record.sequence_length:
         raise ValueError(f"its ID line says {record.sequence_length} residues and it has {len(record.sequence)}")
     name = _NAME.search(record.description)
@@ -64,7 +65,7 @@ def _protein(record: SwissProt.Record, source: Source) -> Protein:
     )
 
 
-def _sites(record: SwissProt.Record, source: Source) -> Iterator[Site]:
+def _sites(record: Any, source: Source) -> Iterator[Site]:
     for feature in record.features:
         place, qualifiers = feature.location, feature.qualifiers
         if place.ref:

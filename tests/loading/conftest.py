@@ -1,0 +1,3 @@
+from tests.readers.conftest import write
+
+__all__ = ["write"]

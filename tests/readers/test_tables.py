@@ -1,0 +1,131 @@
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rmotif import ec
+from rmotif.errors import InputError
+from tests.readers.support import A, B, C, read
+
+CLEAN = f"id\tsequence\tEC\n001\t{A}\t1.1.1.1; 2.7.1.-\nNA\t{B}\t\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'\ufeffID,Sequence,EC number\r\n001,{A},"1.1.1.1, 2.7.1"\r\nNA,{B},\r\n',
+        f'Our enzymes, 2024\n;;\nec;Protein ID;notes;SEQUENCE;\n"ec:1.1.1.1;EC 2.7.1.-";001;;{A};\n;;;;\n-;NA;;{B};\n',
+        f'"id", "sequence", "EC"\n"001", "{A[:60]}\n{A[60:]}", "1.1.1.1 2.7.1.-"\n"NA", "{B}", "NA"\n',
+        f"id\tsequence\tEC\n001\t{A}\t1.1.1.1\n001\t{A}\t2.7.1.-\nid\tsequence\tEC\nNA\t{B}\n",
+        f'id\tnote\tsequence\tEC 1\tEC 2\n001\t"odd" one\t{A}\t1.1.1.1\t2.7.1.-\nNA\t"open\t{B}\t\t\n',
+    ],
+    ids=["Excel CSV", "title, semicolons, order", "all quoted", "a row per EC", "bare quotes, two EC columns"],
+)
+def test_tables_as_people_save_them(write, text):
+    clean = read(write(CLEAN))
+    assert clean.ecs == [("001", "1.1.1.1"), ("001", "2.7.1.-")]
+    assert read(write(text)).rows == clean.rows
+
+
+def workbook(*rows, change=None):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("Enzymes")
+    for row in rows:
+        sheet.append(row)
+    if change:
+        change(sheet)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_a_workbook_gives_the_same_rows(write):
+    def show_zeros(sheet):
+        sheet["B4"].number_format = "000"
+
+    rows = [["Our enzymes"], [], ["EC", "ID", "Sequence"], ["EC 1.1.1.1, 2.7.1", 1, A], [], [None, "NA", B]]
+    assert read(write(workbook(*rows, change=show_zeros))).rows == read(write(CLEAN)).rows
+
+
+def test_ids_stay_text(write):
+    ids = ["NA", "001", "1e5", "=A1", "<b>", "x'); --"]
+    rows = [["id", "sequence", "ec"], *([name, A, "1.1.1.1"] for name in ids)]
+    for content in (workbook(*rows), "\n".join(map(",".join, rows))):
+        assert read(write(content)).column("protein_id") == ids
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [(datetime.date(2001, 1, 1), "is a date"), (36892, "is a date"), (3.1, "is a number"), ("=D1", "not an EC")],
+)
+def test_a_converted_ec_names_its_cell(write, value, cause):
+    with pytest.raises(InputError, match=f"cell C3 of sheet 'Enzymes'.*{cause}"):
+        read(write(workbook(["id", "sequence", "EC"], ["a", A, "1.1.1.1"], ["b", B, value])))
+
+
+def test_a_damaged_or_hostile_workbook_is_refused(write):
+    content = workbook(["id", "sequence", "EC"], ["a", A, "1.1.1.1"])
+    with pytest.raises(InputError, match="truncated"):
+        read(write(content[:-100]))
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(changed := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet'))
+    with pytest.raises(InputError, match="entities"):
+        read(write(changed.getvalue()))
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (f"c\t{C}\t1.1.1.1-", "'1.1.1.1-' is not an EC number"),
+        (f"c\t{C}\t1.1.-.1", "'1.1.-.1' is not an EC number"),
+        (f"c\t{C}\t01.01.2001", "cell C4.*is a date"),
+        (f"\t{C}\t1.1.1.1", "cell A4.*has no id"),
+        (f"c\t{C}\t1.1.1.1\t2.2.2.2", "the header has 3 columns and this row has 4"),
+        ("Error encountered when streaming data.", "this row has 1"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_a_bad_row_names_its_line(write, row, message):
+    with pytest.raises(InputError, match=f"line 4: .*{message}"):
+        read(write(CLEAN + row))
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("Entry\tActive site\tEC number", "no Sequence column; its columns are Entry, Active site, EC number"),
+        ("sequence\tEC\tnotes", "no id column"),
+        ("id\tsequence\tSequence", "two columns are named"),
+    ],
+)
+def test_a_bad_header_is_named(write, header, message):
+    with pytest.raises(InputError, match=message):
+        read(write(f"{header}\na\tb\tc\n"))
+
+
+@pytest.mark.parametrize("text", ["1/1/2001", "2001-01-01 00:00:00", "1-Jan", "Jan-01", "01.02.03", "2.7.2011"])
+def test_dates_are_told_from_ec_numbers(text):
+    with pytest.raises(ec.BadEc, match="is a date"):
+        ec.parse(text)
+
+
+@pytest.mark.parametrize("text", ["8.1.1.1", "1.1.1.1.1", "1..1.1", "1.n1.1.1", "kinase", "1,1,1,1", "1.1.1.1 2"])
+def test_other_text_is_no_ec_number(text):
+    with pytest.raises(ec.BadEc):
+        ec.parse(text)
+
+
+field = st.integers(1, 99).map(str)
+numbers = st.tuples(st.integers(1, 7).map(str), field, field, field | field.map("n{}".format), st.integers(2, 4))
+
+
+@given(st.lists(numbers, min_size=1), st.sampled_from(["", "EC ", "ec:", "E.C. "]), st.sampled_from(["; ", ",", " "]))
+def test_any_spelling_of_several_numbers_is_normalised(given, prefix, separator):
+    text = separator.join(prefix + ".".join(fields[:known]) for *fields, known in given)
+    expected = [".".join(fields[:known]) + ".-" * (4 - known) for *fields, known in given]
+    assert ec.parse(text) == tuple(dict.fromkeys(expected))
