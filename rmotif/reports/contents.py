@@ -125,6 +125,6 @@ def read_contents(connection: Connection, batch: str) -> Contents:
         pseudoenzymes=fetch(connection, Pseudoenzyme, "pseudoenzymes", batch=batch, rows=LIST_ROWS),
         logos=read_logos(connection, batch, LOGOS) if model.is_current else [],
         evaluation=evaluation.score(connection, batch) if complete else None,
-        curve=fetch(connection, CutOff, "curve") if complete else [],
+        curve=fetch(connection, CutOff, "curve", batch=batch, threshold=model.threshold) if complete else [],
         work_list=fetch(connection, WorkItem, "work_list", rows=LIST_ROWS) if given else [],
     )

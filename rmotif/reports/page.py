@@ -1,5 +1,6 @@
 """The HTML report: one file with its styles, script and charts inside."""
 
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,6 +11,7 @@ from rmotif.version import __version__
 from rmotif.writers.additions import CLASS_NAMES
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_NUMBERS = {"thousands": ",", "percent": ".1%", "probability": ".3f", "decimals": ".2f", "whole": ".0f"}
 
 
 def write_page(file: BinaryIO, report: contents.Contents) -> None:
@@ -21,14 +23,12 @@ def write_page(file: BinaryIO, report: contents.Contents) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        thousands=_formatter(","), percent=_formatter(".1%"), decimals=_formatter(".2f"), whole=_formatter(".0f")
-    )
+    environment.filters.update({name: partial(_number, specification) for name, specification in _NUMBERS.items()})
     environment.globals.update(
         version=__version__, class_names=CLASS_NAMES, max_bits=logos.MAX_BITS, list_rows=contents.LIST_ROWS
     )
     file.write(environment.get_template("report.html").render(report=report).encode())
 
 
-def _formatter(specification: str) -> object:
-    return lambda number: "" if number is None else format(number, specification)
+def _number(specification: str, value: float | None) -> str:
+    return "" if value is None else format(value, specification)
