@@ -12,6 +12,7 @@ from rmotif.rules.mining import mine
 from rmotif.rules.settings import PRESETS
 from rmotif.rules.storing import store_transactions
 from rmotif.rules.tables import RULE_TABLES
+from rmotif.rules.vocabulary import read_vocabulary
 from rmotif.store.connection import connect
 from tests.rules.examples import A, B, C, D, write_uniprot_table
 
@@ -19,7 +20,7 @@ from tests.rules.examples import A, B, C, D, write_uniprot_table
 def learn_rules(connection, settings):
     proteins = read_reference(connection, TrainingSettings())
     transactions = proteins.append_column("items", proteins["interpro"])
-    rule_set = mine(transactions, settings)
+    rule_set = mine(transactions, settings, read_vocabulary(connection))
     for name in RULE_TABLES:
         connection.from_arrow(getattr(rule_set, name)).insert_into(name)
     store_transactions(connection, proteins["batch_key"][0].as_py(), transactions, settings)
