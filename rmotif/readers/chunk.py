@@ -31,7 +31,8 @@ class Chunk:
     ecs: pa.Table
     sites: pa.Table
     hits: pa.Table
-    taxa: pa.Table
+    taxa: pa.Table  # Those that no earlier chunk had.
+    lineages: dict[int, list[int]]
 
     def __len__(self) -> int:
         return len(self.proteins)
@@ -45,9 +46,9 @@ class Chunk:
         offsets = np.searchsorted(entries["ordinal"].to_numpy(), self.first_ordinal + np.arange(len(self) + 1))
         interpro = pa.ListArray.from_arrays(offsets.astype(np.int32), entries["interpro_id"].combine_chunks())
 
-        lineages = pa.array([*self.taxa["lineage"].to_pylist(), default_lineage], QUERIES.field("lineage").type)
-        places = pc.index_in(self.proteins["taxon_id"], self.taxa["taxon_id"].combine_chunks())
-        lineage = lineages.take(places.fill_null(len(self.taxa)))
+        lineages = pa.array([*self.lineages.values(), default_lineage], QUERIES.field("lineage").type)
+        places = pc.index_in(self.proteins["taxon_id"], pa.array(list(self.lineages), pa.int32()))
+        lineage = lineages.take(places.fill_null(len(self.lineages)))
         return pa.Table.from_arrays([self.proteins["sequence"], interpro, lineage], schema=QUERIES)
 
 
@@ -60,13 +61,14 @@ def to_chunk(block: pa.Table, ordinals: np.ndarray, first_ordinal: int, number: 
         is_new = pc.greater_equal(merged["ordinal"], first_ordinal)
         proteins, earlier = merged.filter(is_new), merged.filter(pc.invert(is_new))
     taxon_ids = pc.unique(block["taxon_id"]).drop_null().to_pylist()
-    taxa = taxonomy.rows(taxon_ids)
+    lineages = taxonomy.lineages(taxon_ids)
+    taxa = taxonomy.new_rows(lineages)
     digest = hashlib.sha256(taxonomy.as_given(taxon_ids).encode())
     for table in (proteins, earlier, ecs, sites, hits):
         for name in table.column_names:
             if name != "source_key":
                 _absorb(digest, table[name].combine_chunks())
-    return Chunk(number, first_ordinal, digest.hexdigest()[:32], proteins, earlier, ecs, sites, hits, taxa)
+    return Chunk(number, first_ordinal, digest.hexdigest()[:32], proteins, earlier, ecs, sites, hits, taxa, lineages)
 
 
 def _unnested(block: pa.Table, name: str, ordinals: np.ndarray) -> pa.Table:

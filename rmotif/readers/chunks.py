@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from rmotif.errors import InputError
 from rmotif.readers.chunk import Chunk, to_chunk
 from rmotif.readers.cleaning import clean
-from rmotif.readers.formats import FASTA, Holds
+from rmotif.readers.formats import Holds
 from rmotif.readers.inputs import Inputs
-from rmotif.readers.records import Aside, in_groups, to_block, with_columns
+from rmotif.readers.records import Aside, Columns, in_groups, to_columns, with_columns
 from rmotif.readers.repeats import Numbered, Numbering
 from rmotif.readers.sides import SideData
 from rmotif.readers.source import Source
@@ -73,15 +73,13 @@ class Reading:
                 raise source.error(f"the file holds no proteins{lacks}. Check the step that wrote it.")
 
     def _as_read(self, source: Source) -> Iterator[pa.Table]:
-        if source.format is FASTA:
-            yield from source.read()
-            return
-        records = source.read()
-        for group in in_groups(records if source.format.holds is Holds.PROTEINS else map(Aside.as_protein, records)):
-            taxon_ids = [self.taxonomy.meet(protein.organism) if protein.organism else None for protein in group]
-            with source.parsing("a record at or after this place", group[0].line):
-                block = to_block(group, taxon_ids)
-            yield block
+        for block, organisms, choices in source.read() if source.format.in_columns else _in_columns(source):
+            if any(organisms):
+                taxon_ids = [self.taxonomy.meet(organism) if organism else None for organism in organisms]
+                with source.parsing("a taxon id"):
+                    block = with_columns(block, taxon_id=pa.array(taxon_ids, pa.int32()).take(choices))
+            if len(block):
+                yield block
 
     def _regrouped(self, blocks: Iterable[pa.Table]) -> Iterator[tuple[pa.Table, bool]]:
         """The records in tables of a chunk's size, each with whether it is the last."""
@@ -111,3 +109,11 @@ class Reading:
                 "Rename one of the two, or keep them in separate batches.",
                 block["line"][row].as_py(),
             )
+
+
+def _in_columns(source: Source) -> Iterator[Columns]:
+    records = source.read()
+    for group in in_groups(records if source.format.holds is Holds.PROTEINS else map(Aside.as_protein, records)):
+        with source.parsing("a record at or after this place", group[0].line):
+            columns = to_columns(group)
+        yield columns

@@ -71,7 +71,7 @@ class Header:
 
     def what_is_missing(self) -> str:
         missing = "Sequence column" if "id" in self.places else "id column (Entry or id)"
-        found = ", ".join(cell.strip()[:30] for cell in self.cells[:15] if cell.strip())
+        found = ", ".join(repr(cell.strip()[:30]) for cell in self.cells[:15] if cell.strip())
         return f"the table has no {missing}; its columns are {found}. Add that column, or rename it."
 
 

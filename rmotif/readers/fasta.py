@@ -7,57 +7,65 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.readers.records import block
+from rmotif.readers.records import Columns, block
 from rmotif.readers.source import Source
 
-_INDENTED_HEADER = re.compile(r"\n[ \t\ufeff]+>")
-_COMMENT = re.compile(r"\n[;#].*")
+_INDENTED_HEADER = re.compile(r"^[ \t\ufeff]+>", re.MULTILINE)
+_INDENTS = [character.encode()[0] for character in " \t\ufeff"]
 _PRODIGAL = r"^# (?P<start>\d{1,12}) # (?P<stop>\d{1,12}) # (?P<strand>-?1) # ID=\d+_\d+;partial=(?P<partial>[01]{2})"
 
 
-def read(source: Source) -> Iterator[pa.Table]:
-    """Yields whole blocks: a Python object for each protein would cost more than all the rest of reading."""
-    for line, piece in source.pieces("\n>"):
-        if (table := _parse("\n" + piece, line, source)) is not None:
-            yield table
+def read(source: Source) -> Iterator[Columns]:
+    """Works on arrays of lines: a Python object for each protein would cost more than all the rest of reading."""
+    for first_line, piece in source.pieces("\n>"):
+        lines, initials = _lines(piece)
+        if np.isin(initials, _INDENTS).any():
+            lines, initials = _lines(_INDENTED_HEADER.sub(">", piece))
+        if len(at := np.flatnonzero(initials == ord(">"))):
+            yield Columns(_records(lines, initials, at, first_line, source))
 
 
-def _parse(text: str, first_line: int, source: Source, tidied: bool = False) -> pa.Table | None:
-    before, *records = text.split("\n>")
-    parts = [record.partition("\n") for record in records]
-    sequences = [body.replace("\n", "") for _, _, body in parts]
-    residues = "".join(sequences)
-    if not tidied and any(mark in residues or mark in before for mark in ">;#"):
-        return _parse(_COMMENT.sub("\n", _INDENTED_HEADER.sub("\n>", text)), first_line, source, tidied=True)
-    if not records:
-        return None
-    sequence = pa.array(sequences, pa.string())
-    # A record's lines are its header, and the newlines that its sequence has lost.
-    heights = np.array([len(end) + len(body) + 1 for _, end, body in parts]) - np.array([*map(len, sequences)])
-    lines = first_line + before.count("\n") + np.cumsum(heights) - heights
-    words = [header.split(None, 1) for header, _, _ in parts]
-    if not all(words):
-        raise source.error("this record has no id. Write one after the `>`.", int(lines[words.index([])]))
-    ids = pa.array([word[0] for word in words], pa.string())
-    rests = [word[1].rstrip() if len(word) > 1 else None for word in words]
-    descriptions = pa.array(rests, pa.string())
-    flags = _header_fields(ids, descriptions, "\n".join(filter(None, rests)))
-    return block(protein_id=ids, sequence=sequence, description=descriptions, line=pa.array(lines), **flags)
+def _lines(text: str) -> tuple[pa.Array, np.ndarray]:
+    """Line i, without a copy, as item 2i of an array whose other items are the newlines; and each line's first byte."""
+    data = np.frombuffer(text.encode() + b"\n", np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    offsets = np.zeros(2 * len(ends) + 1, np.int32)
+    offsets[1::2], offsets[2::2] = ends, ends + 1
+    return pa.StringArray.from_buffers(2 * len(ends), pa.py_buffer(offsets), pa.py_buffer(data)), data[offsets[:-1:2]]
 
 
-def _header_fields(ids: pa.Array, descriptions: pa.Array, all_descriptions: str) -> dict[str, pa.Array]:
+def _records(lines: pa.Array, initials: np.ndarray, headers: np.ndarray, first_line: int, source: Source) -> pa.Table:
+    rows = np.flatnonzero((initials != ord(">")) & (initials != ord(";")) & (initials != ord("#")))
+    _, line_offsets, residues = lines.take(2 * rows).buffers()
+    offsets = np.frombuffer(line_offsets, np.int32)[np.searchsorted(rows, np.append(headers, len(initials)))]
+    sequences = pa.StringArray.from_buffers(len(headers), pa.py_buffer(offsets), residues)
+
+    titles = pc.utf8_trim_whitespace(pc.utf8_replace_slice(lines.take(2 * headers), 0, 1, ""))
+    if (row := pc.index(titles, "").as_py()) >= 0:
+        raise source.error("this record has no id. Write one after the `>`.", first_line + int(headers[row]))
+    words = pc.utf8_split_whitespace(titles, max_splits=1)
+    places = words.offsets.to_numpy()
+    ids = words.values.take(places[:-1])
+    descriptions = words.values.take(pa.array(places[1:] - 1, mask=np.diff(places) < 2))
+    fields = _header_fields(ids, descriptions, (descriptions.buffers()[2] or pa.py_buffer(b"")).to_pybytes())
+    return block(
+        protein_id=ids, sequence=sequences, description=descriptions, line=pa.array(first_line + headers), **fields
+    )
+
+
+def _header_fields(ids: pa.Array, descriptions: pa.Array, all_descriptions: bytes) -> dict[str, pa.Array]:
     unknown = pa.scalar(None, pa.bool_())
     is_swiss_prot = pc.starts_with(ids, "sp|")
     from_uniprot = pc.or_(is_swiss_prot, pc.starts_with(ids, "tr|"))
     fields = {"reviewed": pc.if_else(from_uniprot, is_swiss_prot, unknown)}
     fragment = pc.if_else(from_uniprot, False, unknown)
-    if "OX=" in all_descriptions:
-        taxa = [_taxon(description) for description in descriptions.to_pylist()]
-        fields["taxon_id"] = pa.array(taxa, pa.int32())
-    if "(Fragment" in all_descriptions or ", partial" in all_descriptions:
+    if b"OX=" in all_descriptions:
+        (taxa,) = pc.extract_regex(descriptions, r"\bOX=(?P<taxon>\d{1,9})\b").flatten()
+        fields["taxon_id"] = taxa.cast("int32")
+    if b"(Fragment" in all_descriptions or b", partial" in all_descriptions:
         marked = pc.match_substring_regex(descriptions, r"\(Fragments?\)|, partial(?: \[|$)")
         fragment = pc.if_else(marked.fill_null(False), True, fragment)
-    if ";partial=" in all_descriptions:
+    if b";partial=" in all_descriptions:
         gene = pc.extract_regex(descriptions, _PRODIGAL)
         start, stop, strand, partial = gene.flatten()
         fragment = pc.coalesce(pc.not_equal(partial, "00"), fragment)
@@ -65,11 +73,3 @@ def _header_fields(ids: pa.Array, descriptions: pa.Array, all_descriptions: str)
         fields["contig"] = pc.if_else(gene.is_valid(), contig, pa.scalar(None, pa.string()))
         fields |= {"gene_start": start.cast("int64"), "gene_stop": stop.cast("int64"), "strand": strand.cast("int8")}
     return fields | {"fragment": fragment}
-
-
-_TAXON = re.compile(r"OX=([0-9]{1,9})\b")
-
-
-def _taxon(description: str | None) -> int | None:
-    found = _TAXON.search(description or "")
-    return int(found[1]) if found else None

@@ -20,22 +20,25 @@ class Format:
     holds: Holds
     reader: str  # A module of this package with a function `read`, or module:function. Imported when needed.
     opening: str = ""  # A regular expression for the start of the file.
+    in_columns: bool = False  # Whether the reader yields Columns, and not single records.
 
 
 _XML = r"(?:<\?(?s:.*?)\?>\s*|<!--(?s:.*?)-->\s*)*+"
 _COMMENTS = r"(?:[#;!].*\n\s*)*+"
 _TITLE = r"(?:.*\n){0,8}?"
 _CELL = r"[^\t\n]*\t"
+_SECOND_CELL = _TITLE + r'[^\t\n]{1,4000}?([\t,;]) *"?%s"? *\1'
+_NO_TABLE = (">", "<", "{", "PK\x03", "ID   ", "CC   ", "LOCUS  ", "##gff")
 
-FASTA = Format("FASTA", Holds.PROTEINS, "fasta", rf"{_COMMENTS}>")
-UNIPROT_TSV = Format("UniProt TSV", Holds.PROTEINS, "delimited")
-TABLE = Format("table", Holds.PROTEINS, "delimited")
+FASTA = Format("FASTA", Holds.PROTEINS, "fasta", rf"{_COMMENTS}>", in_columns=True)
+UNIPROT_TSV = Format("UniProt TSV", Holds.PROTEINS, "delimited", in_columns=True)
+TABLE = Format("table", Holds.PROTEINS, "delimited", in_columns=True)
 EC_TABLE = Format("table of EC numbers without a Sequence column", Holds.SIDE_DATA, "delimited:read_ecs")
 # Side data that holds its proteins' sequences too, and so can stand alone.
 WITH_SEQUENCES = ("InterProScan XML", "InterProScan JSON")
 _BY_OPENING = (
     FASTA,
-    Format("xlsx", Holds.PROTEINS, "xlsx", r"PK\x03\x04"),
+    Format("xlsx", Holds.PROTEINS, "xlsx", r"PK\x03\x04", in_columns=True),
     Format("UniProt XML", Holds.PROTEINS, "uniprot_xml", rf"{_XML}<(?:uniprot|entry)[\s>]"),
     Format(
         "InterProScan XML",
@@ -54,13 +57,8 @@ _BY_OPENING = (
     Format("InterPro tree", Holds.VOCABULARY, "interpro_lists:read_tree", rf"{_COMMENTS}IPR\d{{6}}::"),
     Format("interpro2go", Holds.VOCABULARY, "go_mappings:read_interpro", rf"{_COMMENTS}InterPro:IPR\d{{6}} .*> GO:"),
     Format("ec2go", Holds.VOCABULARY, "go_mappings:read_ec", rf"{_COMMENTS}EC:\S+ > GO:"),
-    Format(
-        "InterProScan TSV",
-        Holds.SIDE_DATA,
-        "interproscan_tsv",
-        rf'{_TITLE}{_CELL} *"?[0-9a-fA-F]{{32}}"? *\t(?:{_CELL}){{6}}',
-    ),
-    Format("protein2ipr", Holds.SIDE_DATA, "protein2ipr", rf"{_COMMENTS}{_CELL}IPR\d{{6}}\t{_CELL}{_CELL}\d+\t\d+"),
+    Format("InterProScan TSV", Holds.SIDE_DATA, "interproscan_tsv", _SECOND_CELL % "[0-9a-fA-F]{32}" + r".*\1.*\1"),
+    Format("protein2ipr", Holds.SIDE_DATA, "protein2ipr", _SECOND_CELL % r"IPR\d{6}" + r'.*\1 *"?\d'),
     Format(
         "InterProScan GFF3",
         Holds.SIDE_DATA,
@@ -79,15 +77,13 @@ _REFUSALS = {
     "\ufffd\ufffd[^\x00]{0,2}\x00": "the text is UTF-16. Save it as UTF-8.",
     r"@.*\n[A-Za-z]+\n\+": "these are sequencing reads (FASTQ). Assemble them, call genes, and pass the proteins.",
     r'\{\s*"results"\s*:\s*\[\s*\]': "this UniProt result holds no entries. Check the query.",
-    rf"{_TITLE}[^\t\n]*[,;] *\"?[0-9a-fA-F]{{32}}\"?[,;] *\"?\d+\"?[,;]": "this InterProScan table is not separated by "
-    "tabs. Use the TSV file as InterProScan wrote it.",
 }
 
 
 def recognise(head: str, file: str) -> Format:
     """The format of the file that starts with `head`."""
     start = head.lstrip()
-    header = None if start.startswith((">", "<", "{", "PK\x03")) else find_header(head)
+    header = None if start.startswith(_NO_TABLE) else find_header(head)
     if header and header.is_complete:
         return UNIPROT_TSV if header.is_uniprot else TABLE
     for format in _BY_OPENING:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rmotif.readers.hits import by_protein, hit
+from rmotif.readers.hits import ENTRY, by_protein, hit, table_rows
 from rmotif.readers.records import Aside
 from rmotif.readers.source import Source
 
@@ -12,12 +12,10 @@ def read(source: Source) -> Iterator[Aside]:
 
 
 def _rows(source: Source) -> Iterator[Aside]:
-    for number, line in source.lines():
-        if not line.strip() or line.startswith("#"):
-            continue
-        cells = line.strip().split("\t")
-        if len(cells) != 6:
-            raise source.error(f"protein2ipr has 6 columns and this row has {len(cells)}. Correct it.", number)
-        with source.parsing("this row", number):
-            aside = Aside([cells[0].strip()], number, hits=[hit(cells[1].strip(), cells[4], cells[5])])
+    for number, cells in table_rows(source, ENTRY.pattern):
+        try:
+            name, entry, _, _, start, stop = cells[:6]
+            aside = Aside([name.strip()], number, hits=[hit(entry.strip(), start, stop)])
+        except ValueError as error:
+            raise source.unreadable("this row of six columns", error, number) from None
         yield aside

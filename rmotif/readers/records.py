@@ -102,6 +102,14 @@ _RECORDS_PER_BLOCK = 2048
 _RESIDUES_PER_BLOCK = 1 << 21
 
 
+class Columns(NamedTuple):
+    """Many records at once, from the readers that must be fast. Row i's organism is `organisms[choices[i]]`."""
+
+    block: pa.Table
+    organisms: Sequence[Organism | None] = ()
+    choices: pa.Array | None = None
+
+
 def block(**columns: pa.Array) -> pa.Table:
     """A table shaped like BLOCK, null in the columns not given."""
     rows = len(columns["protein_id"])
@@ -127,10 +135,10 @@ def in_groups(proteins: Iterable[Protein]) -> Iterator[list[Protein]]:
         yield group
 
 
-def to_block(proteins: list[Protein], taxon_ids: list[int | None]) -> pa.Table:
+def to_columns(proteins: list[Protein]) -> Columns:
     columns = {
         field.name: pa.array(list(map(attrgetter(field.name), proteins)), field.type)
         for field in BLOCK
         if hasattr(Protein, field.name)
     }
-    return block(taxon_id=pa.array(taxon_ids, pa.int32()), **columns)
+    return Columns(block(**columns), [protein.organism for protein in proteins], pa.array(range(len(proteins))))

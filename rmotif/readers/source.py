@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -110,11 +110,13 @@ class Source:
         while piece := text.read(_PIECE):
             yield piece
 
-    def pieces(self, boundary: str = "\n") -> Iterator[tuple[int, str]]:
+    def pieces(self, boundary: str = "\n", after_line: int = 0) -> Iterator[tuple[int, str]]:
         """The text, parted at newlines that open `boundary`, each piece with its first line's number."""
         line, rest = 1, ""
         for more in self.texts():
             rest += more
+            while line <= after_line and "\n" in rest:
+                line, rest = line + 1, rest.partition("\n")[2]
             if (cut := rest.rfind(boundary, max(0, len(rest) - len(more) - len(boundary)))) >= 0:
                 piece, rest = rest[:cut], rest[cut + 1 :]
                 self.record_ended()
@@ -122,13 +124,12 @@ class Source:
                 line += piece.count("\n") + 1
             elif len(rest) > MAX_RECORD_BYTES - 2 * _PIECE:
                 raise self.error(TOO_LARGE, line)
-        if rest:
+        if rest and line > after_line:
             yield line, rest
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its ending."""
-        for first, piece in self.pieces():
-            yield from enumerate(piece.split("\n"), first)
+        return numbered_lines(self.pieces())
 
     def entries(self) -> Iterator[tuple[int, list[str]]]:
         """The lines of each entry of a flat file whose entries end in `//`, with the first one's number."""
@@ -151,14 +152,17 @@ class Source:
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(self.name, problem, line)
 
+    def unreadable(self, what: str, error: Exception, line: int | None) -> InputError:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200].rstrip(".")
+        return self.error(f"cannot read {what}: {cause}. Correct or remove it.", line)
+
     @contextmanager
     def parsing(self, what: str, line: int | None = None) -> Iterator[None]:
         """Report a record that lacks a part, or has one of the wrong kind, as bad input."""
         try:
             yield
         except (ValueError, LookupError, TypeError, AttributeError, AssertionError) as error:
-            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200].rstrip(".")
-            raise self.error(f"cannot read {what}: {cause}. Correct or remove it.", line) from error
+            raise self.unreadable(what, error, line) from error
 
     def close(self) -> None:
         self._handles.close()
@@ -175,3 +179,8 @@ class Source:
             raise self.error("no such file. Check the path.") from None
         except OSError as error:
             raise self.error(f"cannot open the file ({error.strerror}).") from error
+
+
+def numbered_lines(pieces: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for first, piece in pieces:
+        yield from enumerate(piece.split("\n"), first)

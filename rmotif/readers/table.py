@@ -1,74 +1,86 @@
-"""Turning the rows of a table into proteins, whether they came from TSV, CSV or a workbook."""
+"""Turning the columns of a table into proteins, whether they came from TSV, CSV or a workbook."""
 
-import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from operator import itemgetter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rmotif import ec
-from rmotif.readers import uniprot
+from rmotif.errors import InputError
+from rmotif.readers import cells, uniprot
 from rmotif.readers.columns import Header
-from rmotif.readers.records import Hit, Organism, Protein
+from rmotif.readers.records import BLOCK, Columns, block
 from rmotif.readers.source import Source
 
-_MEANINGS = (
-    *("id", "sequence", "description", "reviewed", "status", "fragment", "reactions", "interpro"),
-    *("taxon", "organism", "lineage_ids", "lineage_names"),
-)
-_REVIEWED = {"reviewed": True, "swiss-prot": True, "unreviewed": False, "trembl": False}
-_YES_OR_NO = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
-_FLAGS = _YES_OR_NO | _REVIEWED
-_FRAGMENTS = _YES_OR_NO | {"fragment": True, "fragments": True, "x": True, "partial": True}
-_INTERPRO = re.compile(r"IPR\d{6}")
-_RANKED_ID = re.compile(r"(\d+)(?: \(([^)]*)\))?")
-_RANKED_NAME = re.compile(r"(.+?) \(([a-z ]+)\)(?:, |$)")
+_TEXT_PER_BLOCK = 1 << 20
+_JOINT = "\x1f"
 
 
 class Table:
+    """Cells such as a lineage or an EC number repeat, so each distinct value is parsed once and not once a row."""
+
     def __init__(self, source: Source, header: Header, sheet: str | None = None) -> None:
         self._source, self._header, self._sheet = source, header, sheet
         if name := header.repeated_name():
             raise source.error(f"two columns are named {name!r}. Rename or remove one.", header.line)
         source.lacks_ec_column |= not header.ecs and "reactions" not in header.places
-        self._is_uniprot = header.is_uniprot
 
-    def proteins(self, rows: Iterable[tuple[int, list[str]]]) -> Iterator[Protein]:
-        header, source = self._header, self._source
-        width = len(header.cells)
-        # A column that the table lacks is read from an empty cell after the last.
-        pick = itemgetter(*(header.places.get(meaning, width) for meaning in _MEANINGS))
-        id_title = header.cells[header.places["id"]].strip()
-        whole = False if "fragment" in header.places else None
-        for line, cells in rows:
-            if len(cells) != width and not self._fit(cells, line):
-                continue
-            cells.append("")
-            name, sequence, description, reviewed, status, fragment, reactions, interpro, *taxonomy = pick(cells)
-            if not (name := name.strip()):
-                if sequence.strip() or any(cells[place].strip() for place in header.ecs):
-                    raise source.error(f"{self.cell(header.places['id'], line)} has no id. Give it one.", line)
-                continue
-            if name.lstrip("\ufeff") == id_title and cells[1:width] == header.cells[1:]:
-                continue  # Files joined end to end repeat their header.
-            protein = Protein(name, sequence, line, description.strip() or None)
-            protein.reviewed = _FLAGS.get(reviewed.strip().lower()) if reviewed else _REVIEWED.get(status)
-            protein.fragment = _FRAGMENTS.get(fragment.strip().lower(), whole) if fragment else whole
-            protein.ecs = self._ecs(cells, line)
-            if self._is_uniprot and (description or reactions):
-                protein.ecs = tuple(
-                    dict.fromkeys([*protein.ecs, *uniprot.ecs_in(f"{description} {reactions}", in_brackets=True)])
-                )
-                protein.description = uniprot.first_name(description)
-            if interpro:
-                protein.hits = [*map(_hit, dict.fromkeys(_INTERPRO.findall(interpro.upper())))]
-            try:
-                protein.organism = _organism(*taxonomy)
-                for place in header.sites:
-                    if cells[place]:
-                        protein.sites = [*protein.sites, *uniprot.sites_in_cell(cells[place], source.left_out)]
-            except ValueError as error:
-                raise source.error(str(error), line) from None
-            yield protein
+    def from_rows(self, rows: Iterable[tuple[int, list[str]]]) -> Iterator[Columns]:
+        group: list[list[str]] = []
+        lines, size = [], 0
+        for line, row in rows:
+            if len(row) == len(self._header.cells) or self._fit(row, line):
+                group.append(row)
+                lines.append(line)
+                size += sum(map(len, row)) + 8 * len(row)
+            if size >= _TEXT_PER_BLOCK:
+                yield self._transposed(group, lines)
+                group, lines, size = [], [], 0
+        if group:
+            yield self._transposed(group, lines)
+
+    def from_columns(self, columns: Sequence[pa.Array], lines: np.ndarray) -> Columns:
+        header = self._header
+        ids = pc.utf8_trim_whitespace(columns[header.places["id"]])
+        is_protein = self._protein_rows(ids, columns, lines)
+        if not is_protein.all():
+            columns, ids, lines = (
+                [column.filter(is_protein) for column in columns],
+                ids.filter(is_protein),
+                lines[is_protein],
+            )
+        empty = pa.repeat("", len(ids))
+
+        def distinct(parse: Callable[..., Any], *places: int | None) -> tuple[list[Any], pa.Array]:
+            return self._distinct(
+                parse, [empty if place is None else columns[place] for place in places], places, lines
+            )
+
+        def parsed(name: str, parse: Callable[..., Any], *places: int | None) -> pa.Array:
+            values, choices = distinct(parse, *places)
+            return pa.array(values, BLOCK.field(name).type).take(choices)
+
+        place = header.places.get
+        found = {"protein_id": ids, "line": pa.array(lines, pa.int64())}
+        found["sequence"] = columns[header.places["sequence"]] if "sequence" in header.places else empty
+        if "description" in header.places:
+            name = uniprot.first_name if header.is_uniprot else lambda text: text.strip() or None
+            found["description"] = parsed("description", name, place("description"))
+        found["reviewed"] = parsed("reviewed", cells.reviewed, place("reviewed"), place("status"))
+        if "fragment" in header.places:
+            found["fragment"] = parsed("fragment", cells.fragment, place("fragment"))
+        ecs = [parsed("ecs", ec.parse, column) for column in header.ecs]
+        if header.is_uniprot:
+            ecs += [parsed("ecs", cells.ecs_in_text, place(text)) for text in ("description", "reactions")]
+        found["ecs"] = _joined_lists(ecs, len(ids))
+        found["hits"] = parsed("hits", cells.interpro_hits, place("interpro"))
+        found["sites"] = self._sites(columns, lines)
+        organisms, choices = distinct(
+            cells.organism, *map(place, ("taxon", "organism", "lineage_ids", "lineage_names"))
+        )
+        return Columns(block(**found), organisms, choices)
 
     def cell(self, place: int, line: int) -> str:
         """A cell's name as a spreadsheet shows it."""
@@ -79,52 +91,73 @@ class Table:
         sheet = f" of sheet {self._sheet!r}" if self._sheet else ""
         return f"cell {letters}{line}{sheet} (column {self._header.cells[place].strip()!r})"
 
-    def _ecs(self, cells: list[str], line: int) -> tuple[str, ...]:
-        found: tuple[str, ...] = ()
-        for place in self._header.ecs:
-            try:
-                more = ec.parse(cells[place])
-            except ec.BadEc as error:
-                raise self._source.error(f"{self.cell(place, line)}: {error}", line) from None
-            found = tuple(dict.fromkeys(found + more)) if found else more
-        return found
+    def _transposed(self, rows: list[list[str]], lines: list[int]) -> Columns:
+        return self.from_columns([pa.array(column, pa.string()) for column in zip(*rows, strict=True)], np.array(lines))
 
-    def _fit(self, cells: list[str], line: int) -> bool:
+    def _protein_rows(self, ids: pa.Array, columns: Sequence[pa.Array], lines: np.ndarray) -> np.ndarray:
+        """All but empty rows, and the header where files were joined end to end."""
+        header, id_place = self._header, self._header.places["id"]
+        title = header.cells[id_place].strip()
+        is_protein = np.ones(len(ids), bool)
+        for row in pc.indices_nonzero(pc.is_in(ids, pa.array(["", title, "\ufeff" + title]))).to_pylist():
+            texts = [column[row].as_py().strip() for column in columns]
+            if texts[id_place]:
+                is_protein[row] = texts[1:] != [cell.strip() for cell in header.cells[1:]]
+            elif any(texts[place] for place in (header.places.get("sequence", id_place), *header.ecs)):
+                raise self._error(id_place, int(lines[row]), "the row has no id. Give it one.")
+            else:
+                is_protein[row] = False
+        return is_protein
+
+    def _distinct(
+        self, parse: Callable[..., Any], texts: list[pa.Array], places: Sequence[int | None], lines: np.ndarray
+    ) -> tuple[list[Any], pa.Array]:
+        """`parse` of each distinct combination of these cells, and which of those each row has."""
+        encoded = pc.dictionary_encode(pc.binary_join_element_wise(*texts, _JOINT) if len(texts) > 1 else texts[0])
+        values: list[Any] = []
+        try:
+            for text in encoded.dictionary.to_pylist():
+                values.append(parse(*text.split(_JOINT, len(texts) - 1)))
+        except ValueError as error:
+            line = int(lines[pc.index(encoded.indices, len(values)).as_py()])
+            raise self._error(next(place for place in places if place is not None), line, str(error)) from None
+        return values, encoded.indices
+
+    def _sites(self, columns: Sequence[pa.Array], lines: np.ndarray) -> pa.Array:
+        """Row by row, as what is left out is counted."""
+        sites: list[Any] = [None] * len(lines)
+        for place in self._header.sites:
+            rows = pc.indices_nonzero(pc.binary_length(columns[place]))
+            for row, text in zip(rows.to_pylist(), columns[place].take(rows).to_pylist(), strict=True):
+                try:
+                    sites[row] = (sites[row] or []) + uniprot.sites_in_cell(text, self._source.left_out)
+                except ValueError as error:
+                    raise self._error(place, int(lines[row]), str(error)) from None
+        return pa.array(sites, BLOCK.field("sites").type)
+
+    def _error(self, place: int, line: int, problem: str) -> InputError:
+        return self._source.error(f"{self.cell(place, line)}: {problem}", line)
+
+    def _fit(self, row: list[str], line: int) -> bool:
         """Bring a row to the header's width, as editors drop and add empty cells at the end. False if it is no row."""
         width = len(self._header.cells)
-        if not "".join(cells).strip() or (len(cells) == 1 and cells[0].startswith("#")):
+        if not "".join(row).strip() or (len(row) == 1 and row[0].startswith("#")):
             return False
-        if "".join(cells[width:]).strip():
+        if "".join(row[width:]).strip():
             advice = "Put quotes around a cell that holds the separator."
-        elif len(cells) <= max(self._header.places["id"], self._header.places.get("sequence", 0)):
+        elif len(row) <= max(self._header.places["id"], self._header.places.get("sequence", 0)):
             advice = "Complete or remove the row; if it is the last, the file may be cut short."
         else:
-            cells[:] = cells[:width] + [""] * (width - len(cells))
+            row[:] = row[:width] + [""] * (width - len(row))
             return True
-        raise self._source.error(f"the header has {width} columns and this row has {len(cells)}. {advice}", line)
+        raise self._source.error(f"the header has {width} columns and this row has {len(row)}. {advice}", line)
 
 
-@lru_cache(maxsize=1 << 16)
-def _hit(interpro_id: str) -> Hit:
-    return Hit(interpro_id)
-
-
-@lru_cache(maxsize=1 << 14)
-def _organism(taxon: str, name: str, ids: str, names: str) -> Organism | None:
-    taxon, names = taxon.strip().removesuffix(".0"), names.strip()
-    if taxon.lower() in ("-", "na", "n/a"):
-        taxon = ""
-    if not (taxon or ids or names):
-        return None
-    ranked_ids = _RANKED_ID.findall(ids)
-    for number in filter(None, [taxon, *(number for number, _ in ranked_ids)]):
-        if not re.fullmatch(r"[0-9]{1,9}", number):
-            raise ValueError(f"{number[:40]!r} is not an NCBI taxon id. Give a number such as 562, or nothing.")
-    ranked_names = _RANKED_NAME.findall(names)
-    return Organism(
-        int(taxon) if taxon else None,
-        uniprot.scientific_name(name),
-        tuple(name for name, _ in ranked_names) or tuple(filter(None, re.split(r"\s*[,;]\s+|;", names))),
-        tuple(int(number) for number, _ in ranked_ids),
-        tuple(rank or None for _, rank in ranked_ids),
-    )
+def _joined_lists(lists: list[pa.Array], rows: int) -> pa.Array:
+    """Each row's lists of text, end to end."""
+    if not lists:
+        return pa.nulls(rows, pa.list_(pa.string()))
+    owners = np.concatenate([pc.list_parent_indices(column).to_numpy() for column in lists])
+    order = np.argsort(owners, kind="stable")
+    offsets = np.searchsorted(owners[order], np.arange(rows + 1)).astype(np.int32)
+    return pa.ListArray.from_arrays(offsets, pa.concat_arrays([column.flatten() for column in lists]).take(order))

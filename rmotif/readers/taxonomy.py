@@ -37,7 +37,7 @@ class Taxonomy:
         self._stored = stored
         self._given: dict[int, int] = {}
         self._other_names: dict[int, list[str]] = {}
-        self._last: tuple[Organism | None, int | None] = None, None
+        self._handed_out: set[int] = set()
         self._by_name: dict[str, list[int]] | None = None
 
     @cached_property
@@ -55,9 +55,21 @@ class Taxonomy:
 
     def meet(self, organism: Organism) -> int | None:
         """Learn an organism's lineage. Returns its taxon id or, where it has none, its nearest known ancestor's."""
-        if organism is not self._last[0]:
-            self._last = organism, self._learn(organism)
-        return self._last[1]
+        ids, names = organism.lineage_ids, organism.lineage_names
+        taxon_id = organism.taxon_id or (ids[-1] if ids else None)
+        if taxon_id is None or taxon_id == ROOT:
+            return self._nearest(names)
+        if taxon_id in self._given and (self._given[taxon_id] or not ids):
+            return taxon_id
+        if ids or names:
+            self._given[taxon_id] = hash(ids) if ids else 0  # Integers hash alike in every process.
+        if ids:
+            self._learn_ids(organism, taxon_id)
+        elif names and (taxon_id not in self._taxa or self._taxa[taxon_id].lineage_names):
+            self._taxa[taxon_id] = _Taxon(organism.name, None, self._nearest(names, taxon_id), names)
+            if self._by_name is not None and organism.name:
+                self._index(self._by_name, taxon_id, organism.name)
+        return taxon_id
 
     def lineage(self, taxon_id: int | None) -> list[int]:
         """Ids from the top of the tree down to the taxon, without the root; empty if it is unknown."""
@@ -69,11 +81,29 @@ class Taxonomy:
 
     def rows(self, taxon_ids: Iterable[int]) -> pa.Table:
         """These taxa and their ancestors, shaped like the table `taxa`."""
+        return self._table(self.lineages(taxon_ids))
+
+    def new_rows(self, lineages: dict[int, list[int]]) -> pa.Table:
+        """As `rows`, without the taxa that an earlier call gave."""
+        new = {taxon_id: lineage for taxon_id, lineage in lineages.items() if taxon_id not in self._handed_out}
+        self._handed_out.update(new)
+        return self._table(new)
+
+    def lineages(self, taxon_ids: Iterable[int]) -> dict[int, list[int]]:
+        """Of the known ones among these taxa, and of their ancestors."""
         lineages: dict[int, list[int]] = {}
         for taxon_id in taxon_ids:
-            lineage = self.lineage(taxon_id)
-            while lineage and lineage[-1] not in lineages:
-                lineages[lineage[-1]], lineage = lineage, lineage[:-1]
+            path: list[int] = []
+            step: int | None = taxon_id
+            while step is not None and step not in lineages and step in self._taxa and step not in path:
+                path.append(step)
+                step = self._taxa[step].parent
+            lineage = lineages.get(step or ROOT, [])
+            for step in reversed(path):
+                lineages[step] = lineage = [*lineage, step]
+        return lineages
+
+    def _table(self, lineages: dict[int, list[int]]) -> pa.Table:
         taxa = [self._taxa[taxon_id] for taxon_id in lineages]
         names, ranks = [taxon.name for taxon in taxa], [taxon.rank for taxon in taxa]
         columns = [[*lineages], names, ranks, [*lineages.values()], [taxon.lineage_names for taxon in taxa]]
@@ -112,23 +142,6 @@ class Taxonomy:
         hint = f" The nearest names are: {nearest}." if nearest else ""
         raise RmotifError(f"Unknown taxon {text!r}.{hint} Give a name or NCBI id from the table `taxa`.")
 
-    def _learn(self, organism: Organism) -> int | None:
-        ids, names = organism.lineage_ids, organism.lineage_names
-        taxon_id = organism.taxon_id or (ids[-1] if ids else None)
-        if taxon_id is None or taxon_id == ROOT:
-            return self._nearest(names)
-        if taxon_id in self._given and (self._given[taxon_id] or not ids):
-            return taxon_id
-        if ids or names:
-            self._given[taxon_id] = hash(ids) if ids else 0  # Integers hash alike in every process.
-        if ids:
-            self._learn_ids(organism, taxon_id)
-        elif names and (taxon_id not in self._taxa or self._taxa[taxon_id].lineage_names):
-            self._taxa[taxon_id] = _Taxon(organism.name, None, self._nearest(names, taxon_id), names)
-            if self._by_name is not None and organism.name:
-                self._index(self._by_name, taxon_id, organism.name)
-        return taxon_id
-
     def _learn_ids(self, organism: Organism, taxon_id: int) -> None:
         """The first place that ids give a taxon stands, so that stored lineages and the model's clades agree."""
         ids = organism.lineage_ids
@@ -140,10 +153,13 @@ class Taxonomy:
         for step, name, rank in steps:
             if step in (ROOT, parent):
                 continue
-            known = self._taxa.setdefault(step, _Taxon(name, rank, parent))
-            if known.lineage_names is not None:
-                known.parent, known.lineage_names = parent, None
-            known.name, known.rank = known.name or name, known.rank or rank
+            known = self._taxa.get(step)
+            if known is None:
+                self._taxa[step] = _Taxon(name, rank or None, parent)
+            elif known.lineage_names is not None or not (known.name and known.rank):
+                known.name, known.rank = known.name or name, known.rank or rank or None
+                if known.lineage_names is not None:
+                    known.parent, known.lineage_names = parent, None
             parent = step
         self._by_name = None
 

@@ -39,7 +39,11 @@ def _protein(entry: dict[str, Any], source: Source) -> Protein:
         entry["primaryAccession"],
         entry["sequence"]["value"],
         description=name.get("fullName", {}).get("value"),
-        organism=Organism(organism.get("taxonId"), organism.get("scientificName"), tuple(organism.get("lineage", ()))),
+        organism=Organism(
+            int(organism.get("taxonId") or 0) or None,
+            organism.get("scientificName"),
+            tuple(organism.get("lineage", ())),
+        ),
         reviewed="Swiss-Prot" in kind if kind else None,
         fragment="fragment" in str(names.get("flag")).lower(),
         ecs=[ec.normalise(number) for number in [*_ecs_of_names(names), *reactions] if number],

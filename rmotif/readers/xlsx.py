@@ -18,7 +18,7 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from rmotif import ec
 from rmotif.readers.columns import HEADER_WITHIN_ROWS, Header, best_header
-from rmotif.readers.records import Protein
+from rmotif.readers.records import Columns
 from rmotif.readers.source import Source
 from rmotif.readers.table import Table
 
@@ -26,7 +26,7 @@ MAX_UNPACKED_BYTES = 1 << 30
 _DATES = (datetime.date, datetime.time, datetime.timedelta)
 
 
-def read(source: Source) -> Iterator[Protein]:
+def read(source: Source) -> Iterator[Columns]:
     with ExitStack() as stack:
         file = stack.enter_context(tempfile.TemporaryFile())  # A zip archive is read from its end.
         while piece := source.stream.read(1 << 20):
@@ -88,7 +88,7 @@ class _Strings:
         return self._file.read(self._ends[index + 1] - self._ends[index]).decode()
 
 
-def _sheets(source: Source, book: _Workbook) -> Iterator[Protein]:
+def _sheets(source: Source, book: _Workbook) -> Iterator[Columns]:
     headers = []
     for sheet in book.wb.worksheets:
         if sheet.sheet_state != "visible":
@@ -102,7 +102,7 @@ def _sheets(source: Source, book: _Workbook) -> Iterator[Protein]:
         if header and header.is_complete:
             table = Table(source, header, sheet.title)
             body = _with_results(chain(top[header.line :], rows), book.results(sheet.title))
-            yield from table.proteins((number, _cells(row, number, header, table, source)) for number, row in body)
+            yield from table.from_rows((number, _cells(row, number, header, table, source)) for number, row in body)
     best = best_header(headers)
     if best is None:
         raise source.error("no sheet has a header row. Name the columns id, sequence and EC.")

@@ -11,6 +11,7 @@ from rmotif.readers.inputs import Inputs, open_inputs
 from rmotif.store import batches, replacing, taxa, vocabularies
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
+from rmotif.store.streaming import small_cache
 
 _FATES = {
     "transferred": "Transferred EC numbers, mapped to their present ones",
@@ -85,7 +86,8 @@ def load_inputs(
         raise side.error(f"this file ({side.format.name}) holds no proteins of its own. Give their FASTA file too.")
     reading = Reading(inputs, taxa.known(connection), chunk_proteins=chunk_size)
     load = _Load(connection, reading, batch, progress)
-    key, added = load.add_to(old_key) if old_key is not None and not replace else load.afresh(taxon)
+    with small_cache(connection):
+        key, added = load.add_to(old_key) if old_key is not None and not replace else load.afresh(taxon)
     if key == old_key and taxon is not None:
         load.set_taxon(key, taxon)
     taxa.refresh(connection, reading.taxonomy)

@@ -11,6 +11,14 @@ def test_every_format_gives_the_same_hits_in_either_file_order(write, format):
     assert read(proteins, hits).hits == read(hits, proteins).hits == HITS
 
 
+@pytest.mark.parametrize("format", ["5.tsv", "protein2ipr.dat"])
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_hits_that_have_been_through_a_spreadsheet(write, format, separator):
+    rows = [line.replace("\t90", "\t90.0").split("\t") for line in INTERPROSCAN[format].splitlines()]
+    lines = ["Our hits", "", *(separator.join(f'"{cell}"' for cell in row) for row in rows), separator * 5]
+    assert read(write(fasta(a=A, b=B)), write("\r\n".join(lines))).hits == HITS
+
+
 @pytest.mark.parametrize("format", ["5.xml", "6.jsonl"])
 def test_xml_and_json_can_stand_alone(write, format):
     found = read(write(INTERPROSCAN[format]))

@@ -98,7 +98,7 @@ def test_a_bad_row_names_its_line(write, row, message):
 @pytest.mark.parametrize(
     ("header", "message"),
     [
-        ("Entry\tActive site\tEC number", "no Sequence column; its columns are Entry, Active site, EC number"),
+        ("Entry\tActive site\tEC number", "no Sequence column; its columns are 'Entry', 'Active site', 'EC number'"),
         ("sequence\tEC\tnotes", "no id column"),
         ("id\tsequence\tSequence", "two columns are named"),
     ],
@@ -106,6 +106,13 @@ def test_a_bad_row_names_its_line(write, row, message):
 def test_a_bad_header_is_named(write, header, message):
     with pytest.raises(InputError, match=message):
         read(write(f"{header}\na\tb\tc\n"))
+
+
+def test_flags_are_understood_or_refused(write):
+    table = f"id,sequence,Reviewed,Fragment\na,{A},Unreviewed.,YES\nb,{B},,\n"
+    assert read(write(table)).column("reviewed", "fragment") == [(False, True), (None, False)]
+    with pytest.raises(InputError, match=r"line 2: cell D2.*'maybe'"):
+        read(write(table.replace("YES", "maybe")))
 
 
 @pytest.mark.parametrize("text", ["1/1/2001", "2001-01-01 00:00:00", "1-Jan", "Jan-01", "01.02.03", "2.7.2011"])
