@@ -68,15 +68,17 @@ def other_classifiers(fuzzy: Outcome, called: np.ndarray, given: np.ndarray) -> 
 def findings(outcomes: Outcomes, given: np.ndarray) -> StudyTable:
     coverage = {name: _share(outcome.matched[given != ""]) for name, outcome in outcomes.items()}
     svm, tree = ({name: quality(given, o.predicted[kind]).f for name, o in outcomes.items()} for kind in (SVM, TREE))
-    rivals = [name for name in outcomes if name != paper.FUZZY]
+    rivals = [name for name in outcomes if name not in (paper.FUZZY, paper.BASELINE)]
 
     def beats(figures: Mapping[str, float | None], winners: list[str], losers: list[str]) -> list[tuple]:
         return [(figures[winner], figures[loser]) for winner in winners for loser in losers]
 
     fuzzy, matrices, baseline = [paper.FUZZY], list(paper.MATRICES), [paper.BASELINE]
     claims = [
-        ("The fuzzy lattice covers more than every other method", beats(coverage, fuzzy, rivals)),
-        ("The fuzzy lattice has a higher F by SVM than every other", beats(svm, fuzzy, rivals)),
+        ("The fuzzy lattice covers more than the baseline", beats(coverage, fuzzy, baseline)),
+        ("The fuzzy lattice covers more than the other completions", beats(coverage, fuzzy, rivals)),
+        ("The fuzzy lattice has a higher F by SVM than the baseline", beats(svm, fuzzy, baseline)),
+        ("The fuzzy lattice has a higher F by SVM than the other completions", beats(svm, fuzzy, rivals)),
         ("Similarity covers more than the baseline", beats(coverage, matrices, baseline)),
         ("Similarity has a higher F by SVM than the baseline", beats(svm, matrices, baseline)),
         ("Alignment raises the binary lattice's coverage", beats(coverage, [paper.BINARY_ALIGNED], [paper.BINARY])),
