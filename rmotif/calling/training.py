@@ -22,7 +22,7 @@ from rmotif.motifs.completion import fuzzy_lattice, no_completion
 from rmotif.motifs.discovery import Discovery
 from rmotif.motifs.library import Library
 from rmotif.motifs.properties import aaindex_properties
-from rmotif.motifs.scan import scan
+from rmotif.motifs.scan import USUAL, scan
 from rmotif.motifs.tables import MotifTables
 from rmotif.progress import Progress
 from rmotif.resources import granted_threads
@@ -30,6 +30,9 @@ from rmotif.rules.mining import mine
 from rmotif.rules.tables import RuleSet
 from rmotif.rules.vocabulary import Vocabulary, read_vocabulary
 from rmotif.store.connection import Connection
+
+
+_ITEMS = USUAL._replace(depth=FAMILIES_ITEMISED)
 
 
 class Learned(NamedTuple):
@@ -110,9 +113,7 @@ class Trainer:
 
         def itemise(part: pa.Table) -> pa.Array:
             queries = encode(part["sequence"])
-            return items_of(
-                library, enzyme_family, queries, scan(library, queries, FAMILIES_ITEMISED), part["interpro"]
-            )
+            return items_of(library, enzyme_family, queries, scan(library, queries, _ITEMS), part["interpro"])
 
         items = proteins["interpro"]
         if self.settings.rules.motif_items and len(proteins):

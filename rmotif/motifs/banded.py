@@ -1,4 +1,4 @@
-"""Local alignment of a sequence to a profile, in a band of 64 diagonals that follows a chain of anchors.
+"""Local alignment of a sequence to a profile, in a band of 32 diagonals that follows a chain of anchors.
 
 A profile holds one row of int8 scores per residue code, each as long as the profile is wide. A diagonal is a
 column minus a sequence position. An alignment is its ungapped blocks, as rows of (position, column, length).
@@ -21,6 +21,8 @@ _STRETCH = 16  # Rows between moves of the band.
 _REBASE_ABOVE = 30_000  # Long alignments would overflow 16 bits, so their scores are lowered now and then.
 _REBASE_BY = 15_000
 _CHAIN_REACH = 24
+_GIVE_UP = 40
+_WORTH_FOLLOWING = 30
 
 
 class Band(NamedTuple):
@@ -114,52 +116,74 @@ def _centre(guide: np.ndarray, count: int, passed: int, position: int) -> int:
 
 
 @kernel
+def _drift(row: np.ndarray) -> int:
+    """How far the row's best lane is from the middle, if it is good enough to follow."""
+    top, lane = largest(load(row, 0)), 0
+    if top < _WORTH_FOLLOWING:
+        return 0
+    while row[lane] != top:
+        lane += 1
+    return lane - LANES // 2
+
+
+@kernel
 def align(
     sequence: np.ndarray, profile: np.ndarray, base: int, width: int, band: Band, anchors: int, blocks: np.ndarray
 ) -> tuple[int, int]:
     """Align along the first `anchors` rows of band.guide. Returns the score and how many blocks were written."""
     cells, spare, guide = band.cells, band.spare, band.guide
     first_row = max(0, -guide[0, 1] - LANES // 2)
-    end_row = min(len(sequence), width - guide[anchors - 1, 1] + LANES // 2)
-    scores, inserting = filled(0), filled(0)
+    end_row = len(sequence)
+    scores, inserting, skipping = filled(0), filled(0), filled(0)
     diagonal = guide[0, 1] - LANES // 2
     best = best_stretch = lowered = passed = 0
     for stretch in range(first_row, end_row, _STRETCH):
         while passed < anchors and guide[passed, 0] < stretch + _STRETCH // 2:
             passed += 1
         wanted = _centre(guide, anchors, passed, stretch + _STRETCH // 2) - LANES // 2
+        if passed == anchors and stretch > first_row:
+            wanted = diagonal + _drift(cells[(stretch - 1) * LANES :])
         move = min(max(wanted - diagonal, -LANES), LANES)
         if move:
             diagonal += move
+            store(spare, LANES, skipping)
+            skipping = load(spare, LANES + move)
             store(spare, LANES, scores)
             scores = load(spare, LANES + move)
             store(spare, LANES, inserting)
             inserting = load(spare, LANES + move)
+        if stretch + diagonal >= width:
+            break
         highest = filled(0)
         for row in range(stretch, min(stretch + _STRETCH, end_row)):
             column = row + diagonal
             inserting = minus(shifted(larger(inserting, minus(scores, GAP_OPEN)), -1), 1)
-            matched = plus(scores, load(profile, base + sequence[row] * width + min(max(column, -LANES), width)))
+            gains = load(profile, base + sequence[row] * width + min(max(column, -LANES), width))
+            matched, resumed = plus(scores, gains), plus(skipping, gains)
             if column < 0 or column + LANES > width:
-                matched = only_between(matched, min(max(-column, 0), LANES), max(min(width - column, LANES), 0))
-            scores = larger(matched, inserting)
+                first, end = min(max(-column, 0), LANES), max(min(width - column, LANES), 0)
+                matched, resumed = only_between(matched, first, end), only_between(resumed, first, end)
+            unbroken = larger(matched, inserting)
+            scores = larger(unbroken, resumed)
             highest = larger(highest, scores)
-            # The best way to skip columns into each lane, by doubling.
-            skipping = minus(shifted(scores, 1), GAP_OPEN + 1)
+            # The best way to skip columns into each lane, by doubling. It is slow, so the next row must not wait
+            # for all of it: two gaps need two matched residues between them.
+            skipping = minus(shifted(unbroken, 1), GAP_OPEN + 1)
             skipping = larger(skipping, minus(shifted(skipping, 1), 1))
             skipping = larger(skipping, minus(shifted(skipping, 2), 2))
             skipping = larger(skipping, minus(shifted(skipping, 4), 4))
             skipping = larger(skipping, minus(shifted(skipping, 8), 8))
             skipping = larger(skipping, minus(shifted(skipping, 16), 16))
-            skipping = larger(skipping, minus(shifted(skipping, 32), 32))
-            scores = larger(scores, skipping)
-            store(cells, row * LANES, scores)
+            store(cells, row * LANES, larger(scores, skipping))
             band.first_column[row], band.lowered[row] = column, lowered
         top = largest(highest)
         if top + lowered > best:
             best, best_stretch = top + lowered, stretch
+        elif passed == anchors and top + lowered < best - _GIVE_UP:
+            break
         if top > _REBASE_ABOVE:
             scores, inserting = minus(scores, _REBASE_BY), minus(inserting, _REBASE_BY)
+            skipping = minus(skipping, _REBASE_BY)
             lowered += _REBASE_BY
     if best == 0:
         return 0, 0
@@ -205,15 +229,15 @@ def _trace(
         if score <= 0:
             break
         for gap in range(1, max(LANES, row - first_row + 1)):
-            if _cell(band, first_row, row, column - gap) == score + GAP_OPEN + gap:
+            if _cell(band, first_row, row, column - gap) >= score + GAP_OPEN + gap:
                 column -= gap
                 break
-            if _cell(band, first_row, row - gap, column) == score + GAP_OPEN + gap:
+            if _cell(band, first_row, row - gap, column) >= score + GAP_OPEN + gap:
                 row -= gap
                 break
         else:
             break
-        score += GAP_OPEN + gap
+        score = _cell(band, first_row, row, column)
     for front in range(count // 2):
         for field in range(3):
             back = count - 1 - front

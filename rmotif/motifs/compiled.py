@@ -1,7 +1,11 @@
 """What the compiled kernels share: their decorator, two CPU instructions, and running them on several threads."""
 
+import hashlib
+import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -13,11 +17,29 @@ from numba.extending import intrinsic
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Kernels allocate nothing, so they can do without reference counts, which threads would contend for.
-kernel: Callable[[Callable[..., R]], Callable[..., R]] = numba.njit(  # type: ignore[call-overload]
-    nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True
-)
+_PACKAGE = Path(__file__).parent.parent
+_KERNEL_SOURCE = rb"@kernel|@instruction|BLOSUM62 ="
 instruction: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+@cache
+def _sources_digest() -> str:
+    sources = (file.read_bytes() for part in ("motifs", "calling") for file in sorted((_PACKAGE / part).glob("*.py")))
+    return hashlib.sha256(b"".join(text for text in sources if re.search(_KERNEL_SOURCE, text))).hexdigest()[:12]
+
+
+def kernel(function: Callable[..., R]) -> Callable[..., R]:
+    """Compile on first use and keep the result on disk.
+
+    Kernels allocate nothing, so they do without reference counts, which threads would contend for.
+    """
+    usual = numba.config.CACHE_DIR
+    # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
+    numba.config.CACHE_DIR = str(Path(usual or _PACKAGE / "__pycache__") / f"kernels-{_sources_digest()}")
+    try:
+        return numba.njit(nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(function)
+    finally:
+        numba.config.CACHE_DIR = usual
 
 
 def frozen(array: np.ndarray) -> np.ndarray:
@@ -44,6 +66,12 @@ def in_parallel(work: Callable[[T], R], jobs: Iterable[T], threads: int) -> list
 
 def address(context: Any, builder: ir.IRBuilder, array_type: types.Array, array: ir.Value, index: ir.Value) -> ir.Value:
     return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
+
+
+def splat(builder: ir.IRBuilder, vector: ir.VectorType, value: ir.Value) -> ir.Value:
+    """A vector with this value in every lane."""
+    first = builder.insert_element(vector(None), value, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, vector.count)(None))
 
 
 @instruction

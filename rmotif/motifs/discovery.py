@@ -16,7 +16,7 @@ from rmotif.motifs.library import Library, assemble
 from rmotif.motifs.patterns import patterns_of
 from rmotif.motifs.profiles import Columns, alignments_of, summarise
 from rmotif.motifs.regions import ec_regions
-from rmotif.motifs.scan import Hits, scan
+from rmotif.motifs.scan import Effort, Hits, scan
 from rmotif.motifs.sites import annotated_sites, with_carried_sites
 from rmotif.motifs.tables import MotifTables
 from rmotif.store.connection import scratch
@@ -25,7 +25,8 @@ from rmotif.store.statements import statement
 BlockBuilder = Callable[[np.ndarray, Columns, pa.Table], Blocks]
 
 FAMILY_IDENTITY = 0.45
-_RELATIVES = 24  # Families rescored per part of a representative.
+_RELATIVES = Effort(depth=24, trailing=0.0, min_flank_matches=6)
+_LOOKALIKES = Effort(depth=1, trailing=1.0, min_flank_matches=6)
 _MIN_DECOY_SCORE = 80
 
 
@@ -55,7 +56,7 @@ class Discovery:
 
     def lookalikes(self, library: Library, sequences: pa.ChunkedArray) -> np.ndarray:
         """Which of these non-enzymes resemble an enzyme, and so are needed as decoys."""
-        hits = self._scan(library, sequences, depth=2).hits
+        hits = self._scan(library, sequences, _LOOKALIKES).hits
         return np.isin(np.arange(len(sequences)), hits["query"][hits["score"] >= _MIN_DECOY_SCORE])
 
     def with_decoys(self, enzymes: MotifTables, non_enzymes: pa.Table) -> tuple[MotifTables, Library]:
@@ -106,9 +107,9 @@ class Discovery:
         )
         return MotifTables(families, members, sites, motifs), assemble(alignments, columns, motifs, sites)
 
-    def _scan(self, library: Library, sequences: pa.ChunkedArray, depth: int) -> Hits:
+    def _scan(self, library: Library, sequences: pa.ChunkedArray, effort: Effort) -> Hits:
         pieces = spans(len(sequences), 500) or [(0, 0)]
-        parts = in_parallel(lambda span: scan(library, encode(sequences[slice(*span)]), depth), pieces, self.threads)
+        parts = in_parallel(lambda span: scan(library, encode(sequences[slice(*span)]), effort), pieces, self.threads)
         blocks_before = offsets_of(np.array([len(part.blocks) for part in parts]))
         for (first, _), before, part in zip(pieces, blocks_before, parts, strict=False):
             part.hits["query"] += first

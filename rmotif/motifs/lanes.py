@@ -1,4 +1,4 @@
-"""A vector of 64 16-bit scores for the kernels. LLVM maps it onto whichever SIMD registers the CPU has."""
+"""A vector of 32 16-bit scores for the kernels. LLVM maps it onto whichever SIMD registers the CPU has."""
 
 from typing import Any
 
@@ -6,9 +6,10 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, register_model
 
-from rmotif.motifs.compiled import address, instruction
+from rmotif.motifs.compiled import address, instruction, splat
 
-LANES = 64
+LANES = 32
+BYTES_AT_ONCE = 64
 _SCORE = ir.IntType(16)
 _VECTOR = ir.VectorType(_SCORE, LANES)
 _ZERO = ir.Constant(_VECTOR, [0] * LANES)
@@ -39,8 +40,7 @@ def _larger(builder: ir.IRBuilder, left: ir.Value, right: ir.Value) -> ir.Value:
 
 
 def _filled(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
-    first = builder.insert_element(_ZERO, builder.trunc(value, _SCORE), cgutils.int32_t(0))
-    return _pick(builder, first, [0] * LANES)
+    return splat(builder, _VECTOR, builder.trunc(value, _SCORE))
 
 
 @instruction
@@ -50,7 +50,7 @@ def filled(_: Any, value: types.Integer) -> Any:
 
 @instruction
 def load(_: Any, array: types.Array, index: types.Integer) -> Any:
-    """The 64 values from array[index] on, of an int8 or int16 array."""
+    """The 32 values from array[index] on, of an int8 or int16 array."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         stored = ir.VectorType(ir.IntType(array.dtype.bitwidth), LANES)
@@ -129,15 +129,14 @@ def count_equal(_: Any, left: types.Array, right: types.Array, index: types.Inte
     """How many of the 64 bytes from an index on, or of the first `limit` of them, two arrays share. Reads all 64."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
-        vector, word = ir.VectorType(cgutils.int8_t, LANES), ir.IntType(LANES)
-        bytes_of = [
-            builder.load(
-                builder.bitcast(address(context, builder, kind, array, arguments[2]), vector.as_pointer()), align=1
-            )
+        vector, word = ir.VectorType(cgutils.int8_t, BYTES_AT_ONCE), ir.IntType(BYTES_AT_ONCE)
+        pointers = [
+            address(context, builder, kind, array, arguments[2])
             for kind, array in zip((left, right), arguments, strict=False)
         ]
-        equal = builder.bitcast(builder.icmp_unsigned("==", *bytes_of), word)
-        beyond = builder.sub(word(LANES), arguments[3])
+        loaded = [builder.load(builder.bitcast(pointer, vector.as_pointer()), align=1) for pointer in pointers]
+        equal = builder.bitcast(builder.icmp_unsigned("==", *loaded), word)
+        beyond = builder.sub(word(BYTES_AT_ONCE), arguments[3])
         return builder.ctpop(builder.shl(equal, _larger(builder, beyond, word(0))))
 
     return types.int64(left, right, types.int64, types.int64), generate

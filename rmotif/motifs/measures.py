@@ -8,7 +8,7 @@ from rmotif.motifs.alphabet import ANY, BLOSUM62, UNKNOWN, Sequences
 from rmotif.motifs.banded import GAP_OPEN
 from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.compiled import kernel, prefetch
-from rmotif.motifs.lanes import LANES, count_equal
+from rmotif.motifs.lanes import BYTES_AT_ONCE, count_equal
 from rmotif.motifs.library import Library
 from rmotif.motifs.profiles import profile_base
 from rmotif.motifs.scan import Hits
@@ -49,7 +49,7 @@ class Layout(NamedTuple):
 
 
 def layout_for(hits: np.ndarray) -> Layout:
-    width = int(hits["end_column"].max(initial=0)) + LANES
+    width = int(hits["end_column"].max(initial=0)) + BYTES_AT_ONCE
     return Layout(np.empty(width, np.int32), np.empty(width, np.uint8))
 
 
@@ -189,9 +189,9 @@ def _nearest(residues: np.ndarray, rows: np.ndarray, width: int, size: int, step
     nearest, most = 0, -1
     for member in range(0, size, step):
         row, identical = rows[member * width :], 0
-        for start in range(0, len(residues), LANES):
+        for start in range(0, len(residues), BYTES_AT_ONCE):
             identical += count_equal(residues, row, start, len(residues) - start)
-            if identical + len(residues) - start - LANES <= most and start + LANES < len(residues):
+            if identical + len(residues) - start - BYTES_AT_ONCE <= most and start + BYTES_AT_ONCE < len(residues):
                 break
         if identical > most:
             nearest, most = member, identical

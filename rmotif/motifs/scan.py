@@ -9,20 +9,27 @@ from rmotif.motifs.banded import ANCHOR, Band, align, band_for, chain, follow
 from rmotif.motifs.compiled import kernel, prefetch
 from rmotif.motifs.library import Library
 from rmotif.motifs.profiles import profile_base
-from rmotif.motifs.seeds import SeedIndex, look_up, room_for_matches
+from rmotif.motifs.seeds import STEP, LookUp, SeedIndex, look_up, look_up_for
 from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, pack
 
-# Scores are in half bits.
-MIN_ANCHOR = 36
-MIN_SCORE = 56
-DEPTH = 10  # Families rescored for any one part of a protein.
-ALWAYS = 3  # So many are rescored however far they trail the best.
-TRAILING = 0.3  # Beyond those, a family's chain must reach this share of the best one there.
 
+class Effort(NamedTuple):
+    """How hard to look. Scores are in half bits."""
+
+    depth: int  # Families rescored for any one part of a protein.
+    trailing: float  # The share of the best chain there that another family's must reach.
+    min_flank_matches: int = 7
+    min_chain: int = 32
+
+
+USUAL = Effort(depth=8, trailing=0.35)
+MIN_SCORE = 56
+_MIN_ANCHOR = 40
+_ANCHOR_COST = 18  # What chance alone gives, taken off so that weak anchors do not add up.
 _BEFORE, _AFTER = 16, 32  # The window in which a seed is extended.
-_STEP = 256  # Positions looked up at a time.
 _ANCHORS_PER_RESIDUE = 24
 _AHEAD = 12
+_PAIR_SCORES = BLOSUM62.ravel()
 
 # Ends are exclusive, and everything counts from 0.
 HIT = np.dtype(
@@ -54,23 +61,22 @@ class Hits(NamedTuple):
 class _Work(NamedTuple):
     letters: np.ndarray
     packed: np.ndarray
-    buckets: np.ndarray
-    matches: np.ndarray
+    look_up: LookUp
     anchors: np.ndarray
     latest: np.ndarray  # Per family, its latest anchor.
     touched: np.ndarray
     shortlist: np.ndarray
 
 
-def scan(library: Library, queries: Sequences, depth: int = DEPTH) -> Hits:
+def scan(library: Library, queries: Sequences, effort: Effort = USUAL) -> Hits:
+    depth = effort.depth
     lengths = np.diff(queries.offsets)
     longest, families = int(lengths.max(initial=0)), len(library.columns.diversity)
     work = _Work(
         np.empty(longest, np.uint8),
         np.empty(longest + 2 * SPAN + 1, np.uint32),
-        np.empty((_STEP, 2), np.int64),
-        room_for_matches(_STEP),
-        np.empty(_ANCHORS_PER_RESIDUE * (longest + _STEP), ANCHOR),
+        look_up_for(len(library.columns.letter)),
+        np.empty(_ANCHORS_PER_RESIDUE * (longest + STEP), ANCHOR),
         np.full(families, -1, np.int32),
         np.empty(families, np.int32),
         np.empty(_shortlist_size(longest, depth), _SHORTLISTED),
@@ -85,7 +91,7 @@ def scan(library: Library, queries: Sequences, depth: int = DEPTH) -> Hits:
         first_column,
         columns.consensus,
         columns.profile,
-        depth,
+        effort,
         work,
         band_for(longest),
         hits,
@@ -105,25 +111,26 @@ def _scan(
     first_column: np.ndarray,
     consensus: np.ndarray,
     profile: np.ndarray,
-    depth: int,
+    effort: Effort,
     work: _Work,
     band: Band,
     hits: np.ndarray,
     blocks: np.ndarray,
 ) -> tuple[int, int]:
     count = used = 0
+    depth = effort.depth
     for query in range(len(queries.offsets) - 1):
         sequence = queries.residues[queries.offsets[query] : queries.offsets[query + 1]]
-        touched = _find_anchors(sequence, seeds, first_column, consensus, work)
-        ranked = _rank(work, touched, work.shortlist[: depth * (4 + len(sequence) // 200)])
-        chosen = work.shortlist[: _choose(work.anchors, work.shortlist[:ranked], depth, band.guide)]
+        touched = _find_anchors(sequence, seeds, first_column, consensus, effort, work)
+        ranked = _rank(work, touched, effort.min_chain, work.shortlist[: depth * (4 + len(sequence) // 200)])
+        chosen = work.shortlist[: _choose(work.anchors, work.shortlist[:ranked], effort, band.guide)]
         first_hit, limit = count, used + 2 * depth * len(sequence)
         for candidate in chosen:
             family = np.int64(candidate.family)
             base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
+            anchors = follow(work.anchors, np.int64(candidate.anchor), band.guide)
             for line in range(base, base + 20 * min(width, 1000), 64):
                 prefetch(profile, line)
-            anchors = follow(work.anchors, np.int64(candidate.anchor), band.guide)
             score, pieces = align(sequence, profile, base, width, band, anchors, blocks[used:])
             if score < MIN_SCORE or used + pieces > limit:
                 continue
@@ -141,18 +148,20 @@ def _scan(
 
 @kernel
 def _find_anchors(
-    sequence: np.ndarray, seeds: SeedIndex, first_column: np.ndarray, consensus: np.ndarray, work: _Work
+    sequence: np.ndarray, seeds: SeedIndex, first_column: np.ndarray, consensus: np.ndarray, effort: Effort, work: _Work
 ) -> int:
     """Link each family's anchors from work.latest. Returns how many families have any."""
     for position in range(len(sequence)):
         work.letters[position] = LETTER_OF[sequence[position]]
     pack(work.letters[: len(sequence)], QUERY_BLANK, work.packed)
     anchors = touched = 0
-    for first in range(0, len(sequence) - SPAN + 1, _STEP):
-        end = min(first + _STEP, len(sequence) - SPAN + 1)
-        matches = work.matches[: look_up(seeds, work.packed, first, end, work.buckets, work.matches)]
+    for first in range(0, len(sequence) - SPAN + 1, STEP):
+        end = min(first + STEP, len(sequence) - SPAN + 1)
+        matches = work.look_up.matches[
+            : look_up(seeds, work.packed, first, end, effort.min_flank_matches, work.look_up)
+        ]
         # The allowance grows along the protein, so a repetitive start cannot starve its end.
-        allowance = _ANCHORS_PER_RESIDUE * (first + _STEP)
+        allowance = _ANCHORS_PER_RESIDUE * (first + STEP)
         for index in range(-_AHEAD, len(matches)):
             if index + _AHEAD < len(matches):
                 coming = first_column[matches[index + _AHEAD].family] + matches[index + _AHEAD].column
@@ -168,14 +177,14 @@ def _find_anchors(
                     continue
             columns = consensus[first_column[family] : first_column[family + 1]]
             score = _extend(sequence, columns, position, diagonal)
-            if score < MIN_ANCHOR or anchors == allowance:
+            if score < _MIN_ANCHOR or anchors == allowance:
                 continue
             if latest < 0:
                 work.touched[touched] = family
                 touched += 1
             anchor = work.anchors[anchors]
             anchor.position, anchor.diagonal, anchor.earlier = position, diagonal, latest
-            anchor.score = score - MIN_ANCHOR // 2  # Less what chance alone gives, so that weak anchors do not add up.
+            anchor.score = score - _ANCHOR_COST
             work.latest[family] = anchors
             anchors += 1
     return touched
@@ -189,20 +198,20 @@ def _extend(sequence: np.ndarray, columns: np.ndarray, position: int, diagonal: 
     left, right = sequence[start:end], columns[start + diagonal : end + diagonal]
     best = running = 0
     for step in range(len(left)):
-        running = max(running + BLOSUM62[left[step], right[step]], 0)
+        running = max(running + _PAIR_SCORES[np.uint32(left[step] << 5 | right[step])], 0)
         best = max(best, running)
     return best
 
 
 @kernel
-def _rank(work: _Work, touched: int, shortlist: np.ndarray) -> int:
+def _rank(work: _Work, touched: int, min_chain: int, shortlist: np.ndarray) -> int:
     """Fill the shortlist with the families that have the best chains, best first, and clear work.latest."""
     count = 0
     for family in work.touched[:touched]:
         anchor = chain(work.anchors, np.int64(work.latest[family]))
         work.latest[family] = -1
         total = work.anchors[anchor].total
-        if count == len(shortlist) and total <= shortlist[count - 1].total:
+        if total < min_chain or (count == len(shortlist) and total <= shortlist[count - 1].total):
             continue
         count = min(count + 1, len(shortlist))
         place = count - 1
@@ -214,7 +223,7 @@ def _rank(work: _Work, touched: int, shortlist: np.ndarray) -> int:
 
 
 @kernel
-def _choose(anchors: np.ndarray, shortlist: np.ndarray, depth: int, guide: np.ndarray) -> int:
+def _choose(anchors: np.ndarray, shortlist: np.ndarray, effort: Effort, guide: np.ndarray) -> int:
     """Move to the front the families worth rescoring: the best few for each part of the protein."""
     count = 0
     for index in range(len(shortlist)):
@@ -228,7 +237,7 @@ def _choose(anchors: np.ndarray, shortlist: np.ndarray, depth: int, guide: np.nd
                 > candidate.end - candidate.start
             ):
                 rivals, best = rivals + 1, max(best, chosen.total)
-        if rivals < ALWAYS or (rivals < depth and candidate.total >= TRAILING * best):
+        if rivals < effort.depth and candidate.total >= effort.trailing * best:
             shortlist[count] = candidate
             count += 1
     return count
