@@ -56,8 +56,19 @@ def from_batch(
         residues = pc.cumulative_sum(pc.binary_length(proteins["sequence"]).cast(pa.int64())).to_numpy()
         proteins = proteins.slice(0, max(1, residues.searchsorted(CHUNK_RESIDUES, "right")))
         high, nothing = low + len(proteins), proteins.slice(0, 0)
-        taxa = taxonomy.rows(pc.unique(proteins["taxon_id"]).drop_null().to_pylist())
+        lineages = taxonomy.lineages(pc.unique(proteins["taxon_id"]).drop_null().to_pylist())
         ecs, hits = rows("chunk_ecs", high), rows("chunk_hits", high)
-        chunk = Chunk(number, low, "", proteins, earlier=nothing, ecs=ecs, sites=nothing, hits=hits, taxa=taxa)
+        chunk = Chunk(
+            number,
+            low,
+            "",
+            proteins,
+            earlier=nothing,
+            ecs=ecs,
+            sites=nothing,
+            hits=hits,
+            taxa=nothing,
+            lineages=lineages,
+        )
         yield Job(chunk, None if low < done else chunk.queries(lineage), low < done, size)
         low, number = high, number + 1

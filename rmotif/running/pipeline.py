@@ -27,9 +27,6 @@ from rmotif.store import batches, taxa, vocabularies
 from rmotif.store.connection import Connection, connect, transaction
 from rmotif.writers.destination import as_destination
 
-# A checkpoint rewrites each table's last row group, so frequent ones would write every row several times.
-_LOG_BETWEEN_CHECKPOINTS = "256MB"
-
 
 @dataclass
 class _Done:
@@ -47,7 +44,7 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
         connection = database.enter_context(connect(path, write=request.store and path.exists()))
         limits = budget.plan(request.threads, request.memory, Annotator.bytes_needed(connection))
         limits.bind(connection)
-        _prepare(connection, inputs, request)
+        _store_vocabularies(connection, inputs, request)
         taxonomy = taxa.known(connection)
         terms = current_terms(connection, None if request.taxon is None else taxonomy.find(request.taxon))
         if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
@@ -84,8 +81,7 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
     )
 
 
-def _prepare(connection: Connection, inputs: Inputs, request: Request) -> None:
-    connection.execute(f"SET checkpoint_threshold = '{_LOG_BETWEEN_CHECKPOINTS}'")
+def _store_vocabularies(connection: Connection, inputs: Inputs, request: Request) -> None:
     for source in inputs.vocabularies:
         if not request.store:
             raise source.error("a vocabulary has to be stored. Load it first with `rmotif load`.")

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass, replace
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from rmotif.calling.model import current_model, read_retired
 from rmotif.calling.tables import CALLS, Annotated
@@ -21,7 +22,7 @@ from rmotif.store.statements import statement
 from rmotif.version import __version__
 
 _PER_PROTEIN = ("stored_proteins", "stored_ecs", "stored_sites", "stored_interpro_hits")
-_PER_CALL = ("stored_calls", "stored_candidates")
+_PER_CALL = ("stored_calls", "stored_candidates")  # In the order of Annotated.
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,11 @@ class Run(ABC):
         connection = self._connection
         with transaction(connection):
             place = self._store_proteins(self.place or self._begin(), chunk)
-            for name, rows in annotated._asdict().items() if annotated else ():
-                store = statement(f"running/store_{name}")
-                run_on(connection, rows, store, run=place.run_key, low=chunk.first_ordinal)
+            for table, rows in zip(_PER_CALL, annotated or (), strict=False):
+                ordinals = pc.add(rows["row"].cast(pa.int64()), chunk.first_ordinal)
+                keyed = rows.drop_columns("row").append_column("ordinal", ordinals)
+                keyed = keyed.append_column("run_key", pa.repeat(place.run_key, len(rows)))
+                run_on(connection, keyed, f"INSERT INTO {table} BY NAME FROM incoming")
             place = replace(place, done=chunk.first_ordinal + len(chunk))
             self._record(place)
         self.place = place

@@ -1,6 +1,7 @@
 import csv
 import io
 import sys
+import time
 from contextlib import contextmanager
 
 from Bio.SeqIO.FastaIO import SimpleFastaParser
@@ -35,6 +36,13 @@ def rows(database, query, *parameters):
 
 def batch_states(database):
     return rows(database, "SELECT batch, state, proteins FROM batches WHERE batch != 'reference' ORDER BY ALL")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 class AfterProteins(Progress):

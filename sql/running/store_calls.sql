@@ -1,7 +1,0 @@
--- One row per call of a chunk.
-INSERT INTO stored_calls BY NAME
-SELECT
-    * EXCLUDE (row),  -- noqa: AM04
-    $run AS run_key,
-    $low::BIGINT + row AS ordinal
-FROM incoming
