@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-_NORMAL = re.compile(r"[1-7]\.(?:-\.-\.-|[1-9]\d?\.(?:-\.-|[1-9]\d?\.(?:-|n?[1-9]\d{0,3}|n)))", re.ASCII)
+_NORMAL = re.compile(r"[1-7]\.(?:-\.-\.-|[1-9]\d?\.(?:-\.-|[1-9]\d?\.(?:-|n?[1-9]\d{0,3})))", re.ASCII)
 _PREFIX = re.compile(r"\bE\.?C\.?[\s:=_-]*(?=\d)", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\s;,|()\[\]]+|(?<=[\d-])/(?=\d\.)|\b(?:and)\b")
 _NOTHING = {"", "-", "-.-.-.-", "na", "n/a", "#n/a", "nan", "none", "null"}

@@ -21,6 +21,8 @@ def fetch(
 ) -> Loaded:
     if mirror and not mirror.startswith(("http://", "https://")):
         raise RmotifError(f"The mirror {mirror!r} is not an address. Start it with http:// or https://.")
+    if mirror and "@" in mirror:
+        raise RmotifError("The mirror's address is recorded and shown in reports. Put its login in ~/.netrc instead.")
     mirror = mirror.rstrip("/") if mirror else None
     search = Search(mirror or UNIPROT, query)
     downloads = database.with_name(f"{database.name}.fetch")

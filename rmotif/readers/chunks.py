@@ -60,7 +60,7 @@ class Reading:
         """What the user should know of the input, once it has been read."""
         notes = [f"Repeated records, loaded once: {self.repeated:,}."] if self.repeated else []
         for source in self.inputs.of_batch:
-            notes += [f"{source.name}: {what}, left out: {count:,}." for what, count in source.left_out.items()]
+            notes += source.notes()
         return notes + self._notes
 
     def _blocks(self, first_source: int) -> Iterator[pa.Table]:

@@ -51,13 +51,18 @@ class Header:
         return cls(line, cells, places, ecs, sites, separator)
 
     @property
+    def known(self) -> int:
+        return len({*self.places.values(), *self.ecs, *self.sites})
+
+    @property
     def is_complete(self) -> bool:
         return "id" in self.places and "sequence" in self.places
 
     @property
     def has_only_ecs(self) -> bool:
-        """Ids and EC numbers, and nothing that would be lost if the table were only joined to proteins."""
-        return "id" in self.places and bool(self.ecs) and not self.sites and "interpro" not in self.places
+        """Ids and EC numbers, and nothing that joining would lose. A table of calls does not count."""
+        has_more = bool(self.sites) or "interpro" in self.places or "confidence" in map(_plain, self.cells)
+        return "id" in self.places and bool(self.ecs) and not has_more
 
     @property
     def is_uniprot(self) -> bool:
@@ -76,15 +81,9 @@ class Header:
 
 
 def best_header(candidates: Iterable[Header]) -> Header | None:
-    """The first row that names an id and a sequence, else the one that looks most like a header."""
-    best, most = None, 0
-    for header in candidates:
-        if header.is_complete:
-            return header
-        known = len({*header.places.values(), *header.ecs, *header.sites})
-        if known > most and len(header.cells) > 1:
-            best, most = header, known
-    return best
+    """The first of the rows that look most like a header. A title can hold a column's name too."""
+    plausible = (header for header in candidates if len(header.cells) > 1 and header.known)
+    return max(plausible, key=lambda header: (header.is_complete, header.known), default=None)
 
 
 def find_header(head: str) -> Header | None:

@@ -16,7 +16,9 @@ from rmotif.errors import InputError
 from rmotif.readers.formats import Format, recognise
 
 MAX_RECORD_BYTES = 32 << 20
-TOO_LARGE = f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. Check that this is the right file."
+TOO_LARGE = (
+    f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. If it is DNA, call genes and pass the proteins."
+)
 _HEAD_BYTES = 1 << 17
 _PIECE = 1 << 20
 
@@ -148,6 +150,9 @@ class Source:
                     raise self.error(TOO_LARGE, first)
         if entry:
             raise self.error("the file ends inside this entry, before its `//`. Download or copy it again.", first)
+
+    def notes(self) -> list[str]:
+        return [f"{self.name}: {what}, left out: {count:,}." for what, count in self.left_out.items()]
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(self.name, problem, line)

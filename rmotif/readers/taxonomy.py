@@ -53,6 +53,10 @@ class Taxonomy:
                 taxa[taxon_id] = _Taxon(name, rank, parent, None if names is None else tuple(names))
         return taxa
 
+    @property
+    def has_met_lineages(self) -> bool:
+        return bool(self._given)
+
     def meet(self, organism: Organism) -> int | None:
         """Learn an organism's lineage. Returns its taxon id or, where it has none, its nearest known ancestor's."""
         ids, names = organism.lineage_ids, organism.lineage_names

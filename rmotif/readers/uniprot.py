@@ -47,7 +47,7 @@ def sites_in_cell(cell: str, left_out: Counter[str]) -> list[Site]:
     """Read `BINDING 5..9; /ligand="ATP"; ...`, or before release 2019_11 `NP_BIND 5 9 ATP. {ECO:...}.; ...`."""
     features = _FEATURE.findall(cell)
     if not features and cell.strip() not in ("", "-", "NA"):
-        raise ValueError(f"cannot read the site {cell[:40]!r}. Write it as UniProt does: ACT_SITE 57; BINDING 10..15.")
+        raise ValueError(f"cannot read the site {cell[:40]!r}. Write it like ACT_SITE 57, or rename the column.")
     sites = []
     for key, isoform, start, is_range, stop, rest in features:
         if isoform:

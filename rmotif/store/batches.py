@@ -60,10 +60,10 @@ def store_chunk(connection: Connection, batch_key: int, chunk: Chunk) -> bool:
 
 def store_rows(connection: Connection, batch_key: int, chunk: Chunk) -> Added:
     def run(rows: pa.Table, sql: str) -> int:
-        return run_on(connection, rows, sql, batch_key=batch_key)
+        return run_on(connection, rows.add_column(0, "batch_key", pa.repeat(batch_key, len(rows))), sql)
 
     def append(rows: pa.Table, table: str) -> int:
-        return run(rows, f"INSERT INTO {table} BY NAME SELECT $batch_key AS batch_key, * FROM incoming")
+        return run(rows, f"INSERT INTO {table} BY NAME FROM incoming")
 
     taxa.store(connection, chunk.taxa)
     changes, evidence = append(chunk.proteins, "stored_proteins"), 0

@@ -73,7 +73,7 @@ def load_inputs(
     for source in inputs.vocabularies:
         vocabularies.store(connection, source)
         release = f", release {source.release}" if source.release else ""
-        progress.note(f"{source.format.name}: {source.records:,} rows{release}.")
+        progress.note(" ".join([f"{source.format.name}: {source.records:,} rows{release}.", *source.notes()]))
     names = tuple(source.format.name for source in inputs.vocabularies)
     if not batch or not inputs.of_batch:
         return Loaded(vocabularies=names)

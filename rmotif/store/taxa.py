@@ -18,6 +18,8 @@ def store(connection: Connection, rows: pa.Table) -> int:
 
 def refresh(connection: Connection, taxonomy: Taxonomy) -> None:
     """Rewrite the stored lineages that new input has completed."""
+    if not taxonomy.has_met_lineages:
+        return
     taxonomy.place_again()
     stored = connection.sql("SELECT taxon_id FROM taxa").to_arrow_table()["taxon_id"]
     for start in range(0, len(stored), 100_000):

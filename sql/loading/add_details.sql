@@ -10,7 +10,7 @@ SET
     strand = coalesce(s.strand, n.strand)
 FROM incoming AS n
 WHERE
-    s.batch_key = $batch_key AND s.ordinal = n.ordinal
+    s.batch_key = n.batch_key AND s.ordinal = n.ordinal
     AND (
         (s.description IS NULL AND n.description IS NOT NULL)
         OR (s.reviewed IS NULL AND n.reviewed IS NOT NULL)

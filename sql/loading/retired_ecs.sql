@@ -4,6 +4,6 @@ SELECT
     list(DISTINCT concat_ws(' to ', r.ec, r.present_ec)) AS numbers
 FROM stored_ecs AS e
 INNER JOIN present_ecs AS r ON e.ec = r.ec
-WHERE e.batch_key = $batch_key AND e.source_key >= $first_source
+WHERE e.batch_key = $batch_key AND e.source_key >= $first_source  -- noqa: RF02
 GROUP BY r.fate
 ORDER BY r.fate DESC

@@ -7,8 +7,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from rmotif.fetching import client
+from tests.loading.conftest import blank_path, empty
 from tests.loading.support import VOCABULARIES
 from tests.readers.support import QUERIES
+
+__all__ = ["blank_path", "empty"]
 
 HEADER = "Entry\tReviewed\tOrganism (ID)\tTaxonomic lineage (Ids)\tEC number\tSequence\n"
 PAGE = 10

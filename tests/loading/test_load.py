@@ -151,3 +151,11 @@ def test_fasta_from_a_pipe_imports_no_other_reader(empty):
     )
     run = subprocess.run([sys.executable, "-c", script], input=fasta(a=A), capture_output=True, text=True, check=True)
     assert run.stdout == "1 set()\n"
+
+
+def test_the_corpus_loads_with_its_published_counts(empty, corpus):
+    loaded = empty.load(*sorted(corpus.glob("uniprot/train-*.tsv.gz")), batch="reference")
+    assert (loaded.proteins, loaded.enzymes) == (399_913, 202_550)
+    assert query(empty, "SELECT count(DISTINCT ordinal) FROM stored_interpro_hits") == [(69_391,)]
+    with_sites = "SELECT count(DISTINCT ordinal) FROM stored_sites SEMI JOIN stored_ecs USING (ordinal)"
+    assert query(empty, with_sites) == [(14_030,)]

@@ -18,7 +18,7 @@ CLEAN = f"id\tsequence\tEC\n001\t{A}\t1.1.1.1; 2.7.1.-\nNA\t{B}\t\n"
     "text",
     [
         f'\ufeffID,Sequence,EC number\r\n001,{A},"1.1.1.1, 2.7.1"\r\nNA,{B},\r\n',
-        f'Our enzymes, 2024\n;;\nec;Protein ID;notes;SEQUENCE;\n"ec:1.1.1.1;EC 2.7.1.-";001;;{A};\n;;;;\n-;NA;;{B};\n',
+        f'Enzyme, sequence\n;;\nec;Protein ID;note;SEQUENCE;\n"ec:1.1.1.1;EC 2.7.1.-";001;;{A};\n;;;;\n-;NA;;{B};\n',
         f'"id", "sequence", "EC"\n"001", "{A[:60]}\n{A[60:]}", "1.1.1.1 2.7.1.-"\n"NA", "{B}", "NA"\n',
         f"id\tsequence\tEC\n001\t{A}\t1.1.1.1\n001\t{A}\t2.7.1.-\nid\tsequence\tEC\nNA\t{B}\n",
         f'id\tnote\tsequence\tEC 1\tEC 2\n001\t"odd" one\t{A}\t1.1.1.1\t2.7.1.-\nNA\t"open\t{B}\t\t\n',
@@ -99,6 +99,7 @@ def test_a_bad_row_names_its_line(write, row, message):
     ("header", "message"),
     [
         ("Entry\tActive site\tEC number", "no Sequence column; its columns are 'Entry', 'Active site', 'EC number'"),
+        ("protein_id\tec\tconfidence", "no Sequence column"),
         ("sequence\tEC\tnotes", "no id column"),
         ("id\tsequence\tSequence", "two columns are named"),
     ],
