@@ -11,6 +11,10 @@ from rmotif.progress import Advance, Progress, Total
 _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
+def printable(text: str) -> str:
+    return text.translate(_CONTROL_CHARACTERS)
+
+
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
@@ -20,7 +24,7 @@ def show_table(
 ) -> None:
     """Print a table for people to read. Cells are text, never markup or terminal codes."""
     file = file or sys.stdout
-    cells = [["" if value is None else str(value).translate(_CONTROL_CHARACTERS) for value in row] for row in rows]
+    cells = [["" if value is None else printable(str(value)) for value in row] for row in rows]
     if file.isatty():
         _draw_table(header, cells, title, file)
         return

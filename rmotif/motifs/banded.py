@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rmotif.motifs.alphabet import BLOSUM62, SCORED
-from rmotif.motifs.compiled import kernel
+from rmotif.motifs.compiled import frozen, kernel, kernel_for
 from rmotif.motifs.lanes import LANES, filled, larger, largest, load, minus, only_between, plus, shifted, store
 
 GAP_OPEN = 11  # A gap of n residues costs GAP_OPEN + n half bits.
@@ -127,6 +127,56 @@ def _drift(row: np.ndarray) -> int:
 
 
 @kernel
+def _cell(band: Band, first_row: int, row: int, column: int) -> int:
+    if row < first_row or column < 0:
+        return 0
+    lane = column - band.first_column[row]
+    return band.cells[row * LANES + lane] + band.lowered[row] if 0 <= lane < LANES else 0
+
+
+@kernel
+def _trace(
+    sequence: np.ndarray,
+    profile: np.ndarray,
+    base: int,
+    width: int,
+    band: Band,
+    first_row: int,
+    row: int,
+    column: int,
+    blocks: np.ndarray,
+) -> int:
+    """Walk back from the best cell, telling each move from the scores alone."""
+    count = length = 0
+    score = _cell(band, first_row, row, column)
+    while True:
+        before = _cell(band, first_row, row - 1, column - 1)
+        if score > 0 and before + profile[base + sequence[row] * width + column] == score:
+            score, row, column, length = before, row - 1, column - 1, length + 1
+            continue
+        if length:
+            blocks[count, 0], blocks[count, 1], blocks[count, 2] = row + 1, column + 1, length
+            count, length = count + 1, 0
+        if score <= 0:
+            break
+        for gap in range(1, max(LANES, row - first_row + 1)):
+            if _cell(band, first_row, row, column - gap) >= score + GAP_OPEN + gap:
+                column -= gap
+                break
+            if _cell(band, first_row, row - gap, column) >= score + GAP_OPEN + gap:
+                row -= gap
+                break
+        else:
+            break
+        score = _cell(band, first_row, row, column)
+    for front in range(count // 2):
+        for field in range(3):
+            back = count - 1 - front
+            blocks[front, field], blocks[back, field] = blocks[back, field], blocks[front, field]
+    return count
+
+
+@kernel_for(frozen(np.empty(0, np.uint8)), frozen(profile_for(0)), 0, 0, band_for(0), 0, np.empty((1, 3), np.int32))
 def align(
     sequence: np.ndarray, profile: np.ndarray, base: int, width: int, band: Band, anchors: int, blocks: np.ndarray
 ) -> tuple[int, int]:
@@ -193,53 +243,3 @@ def align(
     while cells[row * LANES + lane] + band.lowered[row] != best:
         lane += 1
     return best, _trace(sequence, profile, base, width, band, first_row, row, band.first_column[row] + lane, blocks)
-
-
-@kernel
-def _cell(band: Band, first_row: int, row: int, column: int) -> int:
-    if row < first_row or column < 0:
-        return 0
-    lane = column - band.first_column[row]
-    return band.cells[row * LANES + lane] + band.lowered[row] if 0 <= lane < LANES else 0
-
-
-@kernel
-def _trace(
-    sequence: np.ndarray,
-    profile: np.ndarray,
-    base: int,
-    width: int,
-    band: Band,
-    first_row: int,
-    row: int,
-    column: int,
-    blocks: np.ndarray,
-) -> int:
-    """Walk back from the best cell, telling each move from the scores alone."""
-    count = length = 0
-    score = _cell(band, first_row, row, column)
-    while True:
-        before = _cell(band, first_row, row - 1, column - 1)
-        if score > 0 and before + profile[base + sequence[row] * width + column] == score:
-            score, row, column, length = before, row - 1, column - 1, length + 1
-            continue
-        if length:
-            blocks[count, 0], blocks[count, 1], blocks[count, 2] = row + 1, column + 1, length
-            count, length = count + 1, 0
-        if score <= 0:
-            break
-        for gap in range(1, max(LANES, row - first_row + 1)):
-            if _cell(band, first_row, row, column - gap) >= score + GAP_OPEN + gap:
-                column -= gap
-                break
-            if _cell(band, first_row, row - gap, column) >= score + GAP_OPEN + gap:
-                row -= gap
-                break
-        else:
-            break
-        score = _cell(band, first_row, row, column)
-    for front in range(count // 2):
-        for field in range(3):
-            back = count - 1 - front
-            blocks[front, field], blocks[back, field] = blocks[back, field], blocks[front, field]
-    return count

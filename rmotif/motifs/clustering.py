@@ -166,7 +166,7 @@ def _join(
         sequence_profile(target, work.profile, np.int64(MARGIN))
         anchors = follow(work.anchors, first, work.band.guide)
         work.anchors[first].total = 0
-        count = align(sequence, work.profile, np.int64(MARGIN), len(target), work.band, anchors, work.blocks)[1]
+        count = align(sequence, work.profile, MARGIN, len(target), work.band, anchors, work.blocks)[1]
         aligned, identical = count_matches(sequence, target, work.blocks[:count])
         if aligned >= MIN_COVERAGE * len(target) and identical >= min_identity * aligned:
             for block in work.blocks[:count]:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,7 +28,7 @@ def _sources_digest() -> str:
     return hashlib.sha256(b"".join(text for text in sources if re.search(_KERNEL_SOURCE, text))).hexdigest()[:12]
 
 
-def kernel(function: Callable[..., R]) -> Callable[..., R]:
+def kernel(function: Callable[..., R], signature: tuple[types.Type, ...] | None = None) -> Callable[..., R]:
     """Compile on first use and keep the result on disk.
 
     Kernels allocate nothing, so they do without reference counts, which threads would contend for.
@@ -37,9 +37,16 @@ def kernel(function: Callable[..., R]) -> Callable[..., R]:
     # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
     numba.config.CACHE_DIR = str(Path(usual or _PACKAGE / "__pycache__") / f"kernels-{_sources_digest()}")
     try:
-        return numba.njit(nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(function)
+        return numba.njit(signature, nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(
+            function
+        )
     finally:
         numba.config.CACHE_DIR = usual
+
+
+def kernel_for(*examples: object) -> Callable[[Callable[..., R]], Callable[..., R]]:
+    """A kernel for arguments like these alone, so that a large one is not compiled again for each caller."""
+    return partial(kernel, signature=tuple(map(numba.typeof, examples)))
 
 
 def frozen(array: np.ndarray) -> np.ndarray:

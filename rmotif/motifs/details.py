@@ -96,7 +96,7 @@ def _compare(queries: Sequences, found: Hits, rows: Sequences, work: _Work, perc
         sequence = queries.residues[queries.offsets[hit.query] : queries.offsets[hit.query + 1]]
         member = work.member[:length]
         sequence_profile(member, work.profile, np.int64(MARGIN))
-        count = align(sequence, work.profile, np.int64(MARGIN), length, work.band, anchors, work.blocks)[1]
+        count = align(sequence, work.profile, MARGIN, length, work.band, anchors, work.blocks)[1]
         if count:
             aligned, identical = count_matches(sequence, member, work.blocks[:count])
             first, last = work.blocks[0], work.blocks[count - 1]

@@ -1,0 +1,44 @@
+"""The verb that runs the bundled sample end to end."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rmotif.api.annotating import Annotating
+from rmotif.api.reporting import Reporting
+from rmotif.api.training import Training, TrainingSummary
+from rmotif.bundled import SAMPLE
+from rmotif.errors import RmotifError
+
+if TYPE_CHECKING:
+    from rmotif.reports.evaluation import Evaluation
+    from rmotif.running.request import Summary
+
+DEMO_BATCH = "demo"
+_REFERENCE = SAMPLE / "reference.tsv.gz"
+_QUERIES = [SAMPLE / name for name in ("query.faa", "query.interproscan.tsv", "query.answers.tsv")]
+
+
+@dataclass(frozen=True)
+class Demo:
+    training: TrainingSummary
+    annotation: Summary
+    evaluation: Evaluation
+
+
+class Demonstrating(Training, Annotating, Reporting):
+    def demo(self) -> Demo:
+        """Train on the sample, annotate its queries and score them. Refuses a database that holds real work."""
+        self._require_no_other_reference()
+        training = self.train(_REFERENCE)
+        annotation = self.annotate(*_QUERIES, batch=DEMO_BATCH)
+        return Demo(training, annotation, self.evaluate(DEMO_BATCH))
+
+    def _require_no_other_reference(self) -> None:
+        from rmotif.store.connection import connect
+        from rmotif.store.statements import statement
+
+        with connect(self.path, write=True) as connection:
+            if connection.execute(statement("training/has_own_reference")).fetchall()[0][0]:
+                raise RmotifError(f"{self.path} has a reference or a model of its own. Give the demo another --db.")
