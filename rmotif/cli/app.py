@@ -1,12 +1,17 @@
 """The `rmotif` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import gc
+import os
 import sys
+import threading
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from rmotif.errors import RmotifError
+from rmotif.interrupts import plain_interrupts
 from rmotif.version import __version__
 
 # Each is a module of this package with a function `command`, or a Typer `group`.
@@ -40,14 +45,32 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    arguments = _database_after_command(sys.argv[1:] if arguments is None else arguments)
+    """Without `arguments`, this is the whole process, and it may tune and end the interpreter."""
+    if arguments is not None:
+        return _run(arguments)
+    # Searching the libraries' objects for garbage, as they load and again at exit, is a quarter of a short run.
+    gc.set_threshold(100_000)
+    code = _run(sys.argv[1:])
+    gc.freeze()
+    if code and threading.active_count() > 1:  # Python cannot shut down while a thread waits for standard input.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(code)
+    return code
+
+
+def _run(arguments: list[str]) -> int:
+    arguments = _database_after_command(arguments)
     # Only the command that was asked for is imported.
     app = build((arguments[0],)) if arguments and arguments[0] in COMMANDS else build()
     try:
-        app(arguments, prog_name="rmotif")
+        with plain_interrupts():
+            app(arguments, prog_name="rmotif")
     except SystemExit as ending:
         # Typer reports a closed pipe as a failure, but `| head` has all that it wanted.
         return 0 if isinstance(ending.__context__, BrokenPipeError) else int(ending.code or 0)
+    except KeyboardInterrupt:
+        return 130
     except RmotifError as error:
         return _fail(str(error))
     except OSError as error:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from queue import Empty, Queue
 from typing import TypeVar
@@ -10,12 +10,24 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 # A stage that waits for a pipe or for a cluster may never return, so leaving does not wait for it long.
-_SECONDS_TO_STOP = 5
+_SECONDS_TO_STOP = 2
 
 
 @dataclass(frozen=True)
 class _End:
     error: BaseException | None = None
+
+
+@contextmanager
+def impatient_stack() -> Iterator[ExitStack]:
+    """An ExitStack that does not wait long to close: a file cannot be closed while a stage waits to read it."""
+    stack = ExitStack()
+    try:
+        yield stack
+    finally:
+        closing = threading.Thread(target=stack.close, daemon=True)
+        closing.start()
+        closing.join(_SECONDS_TO_STOP)
 
 
 @contextmanager

@@ -14,12 +14,13 @@ import pyarrow as pa
 from rmotif.calling.annotator import Annotator
 from rmotif.calling.tables import CALLS, Annotated
 from rmotif.errors import InputError, RmotifError
+from rmotif.interrupts import plain_interrupts
 from rmotif.progress import Progress
 from rmotif.readers.inputs import Inputs, open_inputs
 from rmotif.running import budget
 from rmotif.running.jobs import Engine, Job
 from rmotif.running.output import Output, open_output, stored_rows
-from rmotif.running.overlap import ahead
+from rmotif.running.overlap import ahead, impatient_stack
 from rmotif.running.request import Request, Summary, Tally
 from rmotif.running.runs import Run, current_terms
 from rmotif.running.sources import Sources
@@ -39,7 +40,8 @@ class _Done:
 
 def annotate(path: Path, request: Request, progress: Progress) -> Summary:
     started = time.monotonic()
-    with budget.arrow_threads(request.threads), open_inputs(request.files) as inputs, ExitStack() as database:
+    with budget.arrow_threads(request.threads), impatient_stack() as files, ExitStack() as database:
+        inputs = files.enter_context(open_inputs(request.files))
         # Opened to be read, a missing database is an error, and is not created.
         connection = database.enter_context(connect(path, write=request.store and path.exists()))
         limits = budget.plan(request.threads, request.memory, Annotator.bytes_needed(connection))
@@ -136,7 +138,8 @@ def _explained(path: Path, run: Run | None, progress: Progress) -> Iterator[None
         )
 
     try:
-        yield
+        with plain_interrupts():
+            yield
     except KeyboardInterrupt:
         progress.note(f"Interrupted.{advice()}")
         raise

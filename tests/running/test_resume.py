@@ -49,7 +49,9 @@ def assert_resumes(database, many, calls_of_many, output):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_process_resumes(trained, many, calls_of_many, tmp_path, ending):
     command = [*RMOTIF, "annotate", many, "--db", trained.path, "--chunk-size", "100"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as job:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as job:
         next(line for line in job.stdout if line.startswith("p500\t"))
         job.send_signal(ending)
         _, messages = job.communicate(timeout=60)
@@ -76,7 +78,10 @@ def test_a_full_disk_resumes(trained, many, calls_of_many, tmp_path):
 def test_ctrl_c_ends_a_run_that_waits_for_its_input(trained, many, tmp_path):
     command = [*RMOTIF, "annotate", "-", "--db", trained.path, "--chunk-size", "100"]
     output = tmp_path / "calls.tsv"
-    with output.open("wb") as file, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=file, preexec_fn=heed_ctrl_c) as job:
+    with (
+        output.open("wb") as file,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=file, preexec_fn=heed_ctrl_c) as job,
+    ):
         job.stdin.write(many.read_bytes() + b"\n" * 300_000)
         job.stdin.flush()
         wait_until(lambda: b"p2000\t" in output.read_bytes())
