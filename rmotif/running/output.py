@@ -90,9 +90,10 @@ def open_output(
         yield Output(enzymes, writer, present_ecs=present_ecs)
 
 
-def stored_rows(database: Path, batch: str) -> pa.Table:
+def stored_rows(database: Path, batch: str, proteins: int) -> pa.Table:
     with connect(database) as connection:
-        rows = connection.sql(statement("export/calls"), params={"batch": batch}).to_arrow_table()
+        span = {"batch": batch, "low": 0, "high": proteins}
+        rows = connection.sql(statement("export/calls"), params=span).to_arrow_table()
     return rows.select(COLUMNS.names).cast(COLUMNS)
 
 

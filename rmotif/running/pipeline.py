@@ -67,9 +67,8 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
 
     for note in source.reading.notes() if source.reading else ():
         progress.note(note)
-    fetch = (
-        partial(stored_rows, path, batch) if batch else partial(pa.concat_tables, output.held) if output.held else None
-    )
+    held = partial(pa.concat_tables, output.held) if output.held else None
+    fetch = partial(stored_rows, path, batch, done.proteins) if batch else held
     seconds = time.monotonic() - started
     return Summary(
         batch,

@@ -2,6 +2,10 @@ import gzip
 import subprocess
 
 import pytest
+from Bio import SeqIO
+from Bio.Seq import Seq
+from Bio.SeqFeature import SeqFeature, SimpleLocation
+from Bio.SeqRecord import SeqRecord
 
 import rmotif
 from rmotif import RmotifError
@@ -72,6 +76,22 @@ def test_output_options_reach_the_writer_and_not_the_store(trained, tmp_path):
     written = tsv_rows(gzip.decompress((tmp_path / "calls.tsv.gz").read_bytes()).decode())
     assert len(written) == 245
     assert sum(bool(row["ec"]) for row in written) < summary.statuses.called
+
+
+def test_a_genome_is_its_own_template_when_streamed_and_in_place(trained, tmp_path):
+    genome = SeqRecord(Seq("A" * 60_000), id="contig", annotations={"molecule_type": "DNA"})
+    for number, (_, sequence) in enumerate(records(QUERIES)[:12]):
+        qualifiers = {"locus_tag": [f"gene{number}"], "product": ["enzyme"], "translation": [sequence]}
+        place = SimpleLocation(5000 * number, 5000 * number + 3 * len(sequence) + 3, 1)
+        genome.features.append(SeqFeature(place, "CDS", qualifiers=qualifiers))
+    SeqIO.write(genome, tmp_path / "genome.gbff", "genbank")
+    streamed, in_place = tmp_path / "streamed.gbff", tmp_path / "in_place.gbff"
+    calls = trained.annotate(tmp_path / "genome.gbff", output=streamed, min_confidence=0, chunk_size=5).calls()
+    trained.annotate(batch="genome", output=in_place, min_confidence=0)
+    genes = [feature.qualifiers for feature in SeqIO.read(streamed, "genbank").features]
+    written = {(gene["locus_tag"][0], ec) for gene in genes for ec in gene.get("EC_number", ())}
+    assert written == {(call["protein_id"], call["ec"]) for call in calls.to_pylist() if call["ec"]} != set()
+    assert in_place.read_bytes() == streamed.read_bytes()
 
 
 def test_no_store_leaves_the_file_alone_and_lets_writers_in(trained, many):
