@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from duckdb import DuckDBPyRelation
 
-    from rmotif.running.dropping import Dropped
+    from rmotif.store.dropping import Dropped
     from rmotif.store.inventory import Inventory
 
 Parameters = Sequence[object] | Mapping[str, object] | None
@@ -50,6 +50,6 @@ class Inspecting(Verbs):
 
     def drop(self, *batches: str, unfinished: bool = False, compact: bool = True) -> Dropped:
         """Remove batches and their calls, or only their `unfinished` work. With `compact`, the file shrinks."""
-        from rmotif.running.dropping import drop
+        from rmotif.store.dropping import drop
 
         return drop(self.path, batches, unfinished=unfinished, shrink=compact, progress=self.progress)

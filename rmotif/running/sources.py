@@ -12,7 +12,6 @@ from rmotif.readers.chunks import Reading
 from rmotif.readers.formats import FASTA
 from rmotif.readers.inputs import Inputs
 from rmotif.readers.taxonomy import Taxonomy
-from rmotif.reports.batches import choose_batch
 from rmotif.running import jobs
 from rmotif.running.budget import Budget
 from rmotif.running.naming import Naming
@@ -20,6 +19,7 @@ from rmotif.running.request import Request
 from rmotif.running.runs import BatchRun, Run, StreamRun, Terms
 from rmotif.store import batches, taxa
 from rmotif.store.connection import Connection, connect, transaction
+from rmotif.store.dropping import unknown_batch
 from rmotif.store.loading import load_inputs
 
 
@@ -60,8 +60,9 @@ class Sources:
             raise side.error(f"this file ({side.format.name}) holds no proteins of its own. Give their FASTA file too.")
         if name is None:
             raise RmotifError("These files hold no proteins. Give some, or load vocabularies with `rmotif load`.")
-        batch_key = batches.find(connection, choose_batch(connection, name)[0])
-        assert batch_key is not None
+        batch_key = batches.find(connection, name)
+        if batch_key is None:
+            raise unknown_batch(connection, name)
         if inputs.sides:
             with transaction(connection):
                 load_inputs(connection, replace(inputs, vocabularies=[]), name, replace=False, progress=self.progress)

@@ -40,10 +40,18 @@ def drop(path: Path, names: Sequence[str], *, unfinished: bool, shrink: bool, pr
     return Dropped(names, size_before, path.stat().st_size)
 
 
+def unknown_batch(connection: Connection, name: str) -> RmotifError:
+    names = [known for (known,) in connection.execute("SELECT DISTINCT name FROM stored_batches ORDER BY 1").fetchall()]
+    if name in names:
+        return RmotifError(f"The batch {name!r} is unfinished. To go on, repeat the command that started it.")
+    listed = f"The batches are: {', '.join(names[:20])}{', ...' * (len(names) > 20)}." if names else "There are none."
+    return RmotifError(f"There is no batch {name!r}. {listed}")
+
+
 def _remove(connection: Connection, name: str, unfinished: bool) -> None:
     found = connection.execute("SELECT batch_key, state FROM stored_batches WHERE name = ?", [name]).fetchall()
     if not found:
-        raise RmotifError(f"There is no batch {name!r} to drop. `rmotif info` lists the batches.")
+        raise unknown_batch(connection, name)
     for place, _ in runs.interrupted(connection):
         if place.batch == name:
             runs.delete(connection, place.run_key)
