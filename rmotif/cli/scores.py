@@ -72,11 +72,13 @@ def _breakdown(file: TextIO, breakdown: str, subsets: list[Subset], measure: str
     if not in_full and len(subsets) > _ROWS_UNLESS_ASKED:
         title += f": the {_ROWS_UNLESS_ASKED} of {len(subsets):,} with most errors (all: --by {breakdown})"
         subsets = sorted(subsets, key=lambda row: 2 * row.correct - row.calls - row.expected)[:_ROWS_UNLESS_ASKED]
-    columns = {measure: "precision", "at least": "precision_lower", "coverage": "coverage", "recall": "recall"}
+    columns = {measure: "precision", "lower": "precision_lower", "coverage": "coverage", "recall": "recall"}
     if breakdown in ("evidence", "confidence"):
         columns["stated"] = "mean_confidence"
     else:
-        columns |= {"F1": "f1"} if breakdown == "ec" else {"F1": "f1", "macro": "macro_f1", "weighted": "weighted_f1"}
+        columns["F1"] = "f1"
+        if breakdown == "level" or (in_full and breakdown != "ec"):  # Beside names, they overfill 80 columns.
+            columns |= {"macro": "macro_f1", "weighted": "weighted_f1"}
     rows = [
         [
             f"{row.subset} {row.name or ''}".strip()[:48],

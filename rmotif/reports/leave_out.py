@@ -81,5 +81,6 @@ def _settings(connection: Connection) -> TrainingSettings:
     stored = {
         name: value for name, value in json.loads(row[0]).items() if name in TrainingSettings.__dataclass_fields__
     }
-    rules = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.pop("rules").items()}
+    rules = stored.pop("rules")
+    rules["ignored_types"] = tuple(rules["ignored_types"])
     return TrainingSettings(**stored, rules=RuleSettings(**rules))

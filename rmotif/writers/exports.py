@@ -1,11 +1,9 @@
 """What `export` can write, and the queries that feed each writer."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from rmotif.calling.model import current_model
 from rmotif.errors import RmotifError
@@ -30,6 +28,7 @@ _OPTIONS = {
     "transactions": {"batch", "clade"},
 }
 _ROWS_AT_ONCE = 65_536
+_PROTEINS_AT_ONCE = 100_000
 
 
 def choose(what: str | None, destination: Path | None, format: str | None) -> tuple[str, str]:
@@ -55,20 +54,9 @@ def source_files(connection: Connection, batch: str) -> list[Path]:
 
 def calls(connection: Connection, batch: str, writer: CallsWriter) -> None:
     query = "export/calls_with_proteins" if writer.needs_proteins else "export/calls"
-    for rows in whole_proteins(_stream(connection, query, batch=batch)):
-        writer.write(rows)
-
-
-def whole_proteins(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
-    """The same rows, cut only between proteins."""
-    held: list[pa.RecordBatch] = []
-    for batch in filter(len, batches):
-        rows = pa.Table.from_batches([*held, batch])
-        last_protein = pc.index(rows["ordinal"], rows["ordinal"][-1]).as_py()
-        held = rows.slice(last_protein).to_batches()
-        yield rows.slice(0, last_protein)
-    if held:
-        yield pa.Table.from_batches(held)
+    ((proteins,),) = connection.execute("SELECT count(*) FROM proteins WHERE batch = ?", [batch]).fetchall()
+    for low in range(0, proteins, _PROTEINS_AT_ONCE):
+        writer.write(_stream(connection, query, batch=batch, low=low, high=low + _PROTEINS_AT_ONCE).read_all())
 
 
 def motifs(connection: Connection, file: BinaryIO, format: str) -> None:

@@ -20,7 +20,7 @@ def write(file: BinaryIO, model_id: str, motifs: Iterable[pa.RecordBatch]) -> No
 
 def entry(motif_id: str, kind: str, ecs: str, site_group: str | None, site: int | None, pattern: str) -> str:
     """Runs of x stay unrolled, so that a site's number counts pattern elements and residues alike."""
-    description = f"{kind.capitalize()} motif of EC {ecs.replace(';', ', ')}."
+    description = f"EC:{ecs.replace(';', ', EC:')} {kind} motif."  # EMBOSS shows only the first word.
     lines = [f"ID   RMOTIF_{motif_id}; PATTERN.", f"AC   {motif_id};"]
     lines += [f"DE   {line}" for line in (textwrap.wrap(description, _LINE) if ";" in ecs else [description])]
     lines += [f"PA   {line}" for line in _wrapped("-".join(_COLUMN.findall(pattern)) + ".")]

@@ -29,6 +29,7 @@ SELECT
     a.note
 FROM shown AS a
 INNER JOIN proteins AS p ON a.ordinal = p.ordinal
-LEFT JOIN stored_rules AS r ON if($explained, split_part(a.rule_ids, ',', 1)[2:]::INTEGER, NULL) = r.rule_key
+LEFT JOIN stored_rules AS r
+    ON if($explained, split_part(a.rule_ids, ',', 1)[2:]::INTEGER, NULL) = r.rule_key
 WHERE p.batch = $batch
 ORDER BY a.ec IS NULL AND a.lost_ec IS NULL ASC, a.ordinal ASC, a.confidence DESC, a.ec ASC

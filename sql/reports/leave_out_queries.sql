@@ -22,5 +22,8 @@ WHERE
     p.batch = $batch
     AND (
         $clade::INTEGER IS NULL
-        OR (list_contains(t.lineage, $clade::INTEGER) AND p.fragment IS NOT TRUE AND p.reviewed IS NOT FALSE)
+        OR (
+            list_contains(t.lineage, $clade::INTEGER)
+            AND p.fragment IS NOT TRUE AND p.reviewed IS NOT FALSE
+        )
     )

@@ -27,7 +27,12 @@ sizes AS (
 
 ranked AS (
     SELECT
-        m.* EXCLUDE (ec),
+        m.motif_id,
+        m.family_id,
+        m.start,
+        m.site_group,
+        m.site_position,
+        m.pattern,
         counted.ec,
         counted.proteins,
         row_number() OVER (

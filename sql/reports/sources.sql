@@ -1,7 +1,11 @@
 -- One row per source of the batch $batch, the reference and the vocabularies. Reports get passed on, so files go by
 -- their names alone.
 SELECT
-    CASE WHEN b.name = $batch THEN 'batch' WHEN b.name IS NULL THEN 'vocabulary' ELSE 'reference' END AS role,
+    CASE
+        WHEN b.name = $batch THEN 'batch'
+        WHEN b.name IS NULL THEN 'vocabulary'
+        ELSE 'reference'
+    END AS role,
     if(s.location LIKE '%://%', s.location, parse_filename(s.location, FALSE, 'both_slash')) AS name,
     s.format,
     s.release,

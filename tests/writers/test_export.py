@@ -19,7 +19,7 @@ from scipy.io import arff
 import rmotif
 from rmotif.bundled import SAMPLE
 from rmotif.cli.app import main
-from rmotif.writers import prosite, urml
+from rmotif.writers import exports, prosite, urml
 
 URML = {"": "http://uniprot.org/urml/rules"}
 QUERIES = (SAMPLE / "query.faa", SAMPLE / "query.interproscan.tsv")
@@ -43,7 +43,8 @@ def entries_of(row):
     return set(re.findall(r"IPR\d+", row["InterPro"]))
 
 
-def test_export_gives_the_bytes_that_annotate_wrote(database, capsysbinary):
+def test_export_gives_the_bytes_that_annotate_wrote(database, capsysbinary, monkeypatch):
+    monkeypatch.setattr(exports, "_PROTEINS_AT_ONCE", 61)
     assert main(["export", "--db", str(database.path)]) == 0
     assert capsysbinary.readouterr().out == database.path.with_name("calls.tsv").read_bytes()
 

@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 from rmotif.errors import RmotifError
 from rmotif.writers import tables
 from rmotif.writers.calls import open_calls
-from rmotif.writers.exports import whole_proteins
 from tests.writers.rows import call, table, write
 
 AWKWARD = ["NA", "001", "1e5", "=A1", "+1", "-1", "@x", "#N/A", "<b>", "x');--", '"q', "a,b", "sp|P1|Ä/β", "L" * 2000]
@@ -71,15 +70,6 @@ def test_tsv_has_a_line_per_row_however_the_rows_are_split(tmp_path_factory, ids
     lines = [line.split("\t") for line in path.read_bytes().decode().split("\n")[1:-1]]
     assert [cells[0] for cells in lines] == [name.translate({9: 32, 10: 32, 13: 32}) for name in ids]
     assert all(len(cells) == 16 for cells in lines)
-
-
-@given(st.lists(st.integers(1, 5), max_size=10), st.integers(1, 6))
-def test_streamed_rows_are_cut_only_between_proteins(rows_per_protein, size):
-    ordinals = [ordinal for ordinal, rows in enumerate(rows_per_protein) for _ in range(rows)]
-    batches = pa.table({"ordinal": pa.array(ordinals, pa.int64())}).to_batches(size)
-    pieces = [piece["ordinal"].to_pylist() for piece in whole_proteins(batches)]
-    assert [ordinal for piece in pieces for ordinal in piece] == ordinals
-    assert sum(len(set(piece)) for piece in pieces) == len(rows_per_protein)
 
 
 @pytest.mark.parametrize(("name", "decompress"), [("c.TSV.gz", gzip.decompress), ("c.tsv.xz", lzma.decompress)])

@@ -18,7 +18,12 @@ phyla AS (
     GROUP BY ancestry.taxon_id
 ),
 
-keyed AS (
+bands AS (
+    SELECT list(format('{:.1f}-{:.1f}', t.tenth / 10, t.tenth / 10 + 0.1) ORDER BY t.tenth) AS labels
+    FROM range(10) AS t (tenth)
+),
+
+keyed AS NOT MATERIALIZED (
     SELECT
         j.*,
         j.level::VARCHAR AS by_level,
@@ -26,13 +31,13 @@ keyed AS (
         if(j.level = 4, j.ec, NULL) AS by_ec,
         if(j.level = 4, coalesce(phyla.phylum_id::VARCHAR, j.taxon_id::VARCHAR, 'unknown'), NULL) AS by_clade,
         if(j.level = 4, j.evidence, NULL) AS by_evidence,
-        least(floor(j.confidence * 10), 9) / 10 AS band,
-        if(j.level = 4 AND j.called, format('{:.1f}-{:.1f}', band, band + 0.1), NULL) AS by_confidence  -- noqa: RF02
+        if(j.level = 4 AND j.called, b.labels[least(floor(j.confidence * 10), 9)::INTEGER + 1], NULL) AS by_confidence
     FROM judged_pairs AS j
+    CROSS JOIN bands AS b
     LEFT JOIN phyla ON j.taxon_id = phyla.taxon_id
 ),
 
-members AS (
+members AS NOT MATERIALIZED (
     SELECT
         batch,
         ordinal,
@@ -47,46 +52,72 @@ members AS (
     FROM keyed
 ),
 
-counts AS (
+by_ec AS (
+    SELECT
+        batch,
+        breakdown,
+        subset,
+        count(*) FILTER (given) AS expected,
+        count(*) FILTER (called) AS calls,
+        count(*) FILTER (called AND given) AS correct,
+        sum(confidence) AS confidence
+    FROM members
+    WHERE subset IS NOT NULL
+    GROUP BY batch, breakdown, subset, ec
+),
+
+pair_counts AS (
     SELECT
         batch,
         breakdown,
         subset,
         breakdown IN ('evidence', 'confidence') AS calls_only,
-        grouping(ec) = 1 AS all_ecs,
-        count(DISTINCT ordinal) FILTER (given) AS enzymes,
-        count(DISTINCT ordinal) FILTER (covered AND if(breakdown IN ('class', 'ec'), given, enzyme)) AS covered,
-        count(*) FILTER (given) AS expected,
-        count(*) FILTER (called) AS calls,
-        count(*) FILTER (called AND given) AS correct,
-        avg(confidence) AS mean_confidence
-    FROM members
-    WHERE subset IS NOT NULL
-    GROUP BY GROUPING SETS ((batch, breakdown, subset), (batch, breakdown, subset, ec))
+        sum(expected)::BIGINT AS expected,
+        sum(calls)::BIGINT AS calls,
+        sum(correct)::BIGINT AS correct,
+        sum(confidence) / sum(calls) AS mean_confidence,
+        avg(2 * correct / (calls + expected)) AS macro_f1,
+        sum(expected * 2 * correct / (calls + expected)) / nullif(sum(expected), 0) AS weighted_f1
+    FROM by_ec
+    GROUP BY batch, breakdown, subset
 ),
 
-averages AS (
+by_enzyme AS (
+    SELECT DISTINCT
+        batch,
+        breakdown,
+        subset,
+        ordinal,
+        covered
+    FROM members
+    WHERE subset IS NOT NULL AND if(breakdown IN ('evidence', 'confidence'), enzyme, given)
+),
+
+enzyme_counts AS (
     SELECT
         batch,
         breakdown,
         subset,
-        avg(2 * correct / (calls + expected)) AS macro_f1,
-        sum(expected * 2 * correct / (calls + expected)) / nullif(sum(expected), 0) AS weighted_f1
-    FROM counts
-    WHERE NOT all_ecs AND NOT calls_only
+        count(*) AS enzymes,
+        count(*) FILTER (covered) AS covered
+    FROM by_enzyme
     GROUP BY batch, breakdown, subset
 ),
 
 subsets AS (
     SELECT
-        * EXCLUDE (enzymes, expected),
-        if(calls_only, max(enzymes) FILTER (breakdown = 'level' AND subset = '4') OVER whole, enzymes) AS enzymes,
-        if(calls_only, max(expected) FILTER (breakdown = 'level' AND subset = '4') OVER whole, expected) AS expected,
-        correct / nullif(calls, 0) AS hit_rate,
-        1.96 ** 2 / nullif(calls, 0) AS z2_per_call
-    FROM counts
-    WHERE all_ecs
-    WINDOW whole AS (PARTITION BY batch)
+        p.* EXCLUDE (expected),
+        coalesce(e.covered, 0) AS covered,
+        coalesce(if(p.calls_only, all_enzymes.enzymes, e.enzymes), 0) AS enzymes,
+        if(p.calls_only, all_pairs.expected, p.expected) AS expected,
+        p.correct / nullif(p.calls, 0) AS hit_rate,
+        1.96 ** 2 / nullif(p.calls, 0) AS z2_per_call
+    FROM pair_counts AS p
+    LEFT JOIN enzyme_counts AS e ON p.batch = e.batch AND p.breakdown = e.breakdown AND p.subset = e.subset
+    LEFT JOIN pair_counts AS all_pairs
+        ON p.batch = all_pairs.batch AND all_pairs.breakdown = 'level' AND all_pairs.subset = '4'
+    LEFT JOIN enzyme_counts AS all_enzymes
+        ON p.batch = all_enzymes.batch AND all_enzymes.breakdown = 'level' AND all_enzymes.subset = '4'
 )
 
 SELECT
@@ -105,10 +136,9 @@ SELECT
     s.covered / nullif(s.enzymes, 0) AS coverage,  -- Share of the enzymes that have a call, right or wrong.
     s.correct / nullif(s.expected, 0) AS recall,  -- correct / expected.
     2 * s.correct / (s.calls + s.expected) AS f1,  -- Micro F1: the harmonic mean of precision and recall.
-    a.macro_f1,  -- Mean F1 of the EC numbers that are given or called.
-    a.weighted_f1,  -- That mean, weighted by how often each is given.
+    if(s.calls_only, NULL, s.macro_f1) AS macro_f1,  -- Mean F1 of the EC numbers that are given or called.
+    if(s.calls_only, NULL, s.weighted_f1) AS weighted_f1,  -- That mean, weighted by how often each is given.
     s.mean_confidence  -- Mean stated confidence of the calls, to compare with precision.
 FROM subsets AS s
-LEFT JOIN averages AS a ON s.batch = a.batch AND s.breakdown = a.breakdown AND s.subset = a.subset
 LEFT JOIN enzymes AS e ON s.subset = e.ec
 LEFT JOIN taxa AS t ON if(s.breakdown = 'clade', s.subset, NULL) = t.taxon_id::VARCHAR

@@ -5,8 +5,8 @@ WITH compared AS (
         p.given_ecs,
         -- An EC number's stem is its known fields, such as 2.7.1. for 2.7.1.-, and starts each number that it covers.
         split_part(a.ec || '.', '-', 1) AS stem,
-        list_transform(p.given_ecs, LAMBDA e: split_part(e || '.', '-', 1)) AS given_stems,  -- noqa: RF02
-        list_transform(p.called_ecs, LAMBDA e: split_part(e || '.', '-', 1)) AS called_stems  -- noqa: RF02
+        list_transform(p.given_ecs, LAMBDA e: split_part(e || '.', '-', 1)) AS given_stems,
+        list_transform(p.called_ecs, LAMBDA e: split_part(e || '.', '-', 1)) AS called_stems
     FROM annotations AS a
     INNER JOIN judged_proteins AS p ON a.batch = p.batch AND a.ordinal = p.ordinal
     WHERE a.ec IS NOT NULL
