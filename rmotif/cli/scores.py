@@ -72,7 +72,7 @@ def _breakdown(file: TextIO, breakdown: str, subsets: list[Subset], measure: str
     if not in_full and len(subsets) > _ROWS_UNLESS_ASKED:
         title += f": the {_ROWS_UNLESS_ASKED} of {len(subsets):,} with most errors (all: --by {breakdown})"
         subsets = sorted(subsets, key=lambda row: 2 * row.correct - row.calls - row.expected)[:_ROWS_UNLESS_ASKED]
-    columns = {measure: "precision", "lower": "precision_lower", "coverage": "coverage", "recall": "recall"}
+    columns = {measure: "precision", "lower": "precision_lower", "cover": "coverage", "recall": "recall"}
     if breakdown in ("evidence", "confidence"):
         columns["stated"] = "mean_confidence"
     else:
