@@ -78,7 +78,7 @@ def _breakdown(file: TextIO, breakdown: str, subsets: list[Subset], measure: str
     else:
         columns["F1"] = "f1"
         if breakdown == "level" or (in_full and breakdown != "ec"):  # Beside names, they overfill 80 columns.
-            columns |= {"macro": "macro_f1", "weighted": "weighted_f1"}
+            columns |= {"macro": "macro_f1", "weight.": "weighted_f1"}
     rows = [
         [
             f"{row.subset} {row.name or ''}".strip()[:48],
