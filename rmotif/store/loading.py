@@ -1,6 +1,7 @@
 """Loading files into a batch, inside the caller's transaction."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from rmotif.api.base import REFERENCE, File
@@ -112,9 +113,13 @@ class _Load:
     def afresh(self, taxon: str | int | None) -> tuple[int, int]:
         """Load a new batch. Returns its key and its number of proteins."""
         key, added = batches.create(self.connection, self.batch), 0
-        for chunk in self._watched(self.reading.chunks()):
-            batches.store_chunk(self.connection, key, chunk)
-            added += len(chunk)
+        with ThreadPoolExecutor(1) as writer:  # Stores one chunk while the next is read.
+            storing = writer.submit(bool)
+            for chunk in self._watched(self.reading.chunks()):
+                storing.result()
+                storing = writer.submit(batches.store_chunk, self.connection, key, chunk)
+                added += len(chunk)
+            storing.result()
         if taxon is not None:
             self.set_taxon(key, taxon)
         batches.finish(self.connection, key, self.reading.inputs)
