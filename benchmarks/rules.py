@@ -1,6 +1,6 @@
 """Time and peak memory of mining all clades, and of matching a million proteins.
 
-usage: python benchmarks/rules.py DATABASE [--proteins N] [--threads N]
+    python -m benchmarks.rules DATABASE [--proteins N] [--threads N]
 
 DATABASE has the reference batch loaded, and the vocabularies if they are to be used. If it has been trained, the
 proteins' motif items are mined too. Each step runs in a process of its own, start-up and reading included.
@@ -16,8 +16,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from support import measure
 
+from benchmarks.support import measure
 from rmotif.calling.reference import read_reference
 from rmotif.calling.settings import TrainingSettings
 from rmotif.resources import format_size, granted_threads
@@ -99,7 +99,7 @@ def main() -> None:
         for name, step, table, preset in steps:
             pq.write_table(table, proteins)
             arguments = [step, proteins, rules, preset, options.database, options.threads]
-            used = measure([sys.executable, __file__, "--step", *arguments])
+            used = measure([sys.executable, "-m", "benchmarks.rules", "--step", *arguments])
             rule_set = pickle.loads(rules.read_bytes())
             print(
                 f"| {name} | {preset} | {len(table):,} | {len(rule_set.rule_clades)} | {len(rule_set.stored_rules):,} "

@@ -98,3 +98,10 @@ def test_every_rule_of_a_trained_model_has_as_many_counterexamples_as_it_counted
         rows = connection.execute(query).fetchall()
     assert {kind: wrong for kind, wrong, _ in rows} == {"interpro": 0, "motif": 0, "mixed": 0}
     assert sum(found for _, _, found in rows) > 100
+
+
+def test_site_groups_are_named_by_their_description(trained_path):
+    query = "SELECT DISTINCT item_names[1] FROM named_rules WHERE starts_with(items[1], 'S')"
+    with connect(trained_path) as connection:
+        names = [name for (name,) in connection.execute(query).fetchall()]
+    assert names and all(name.startswith("active") for name in names)

@@ -10,9 +10,10 @@ item_names AS (
     SELECT
         m.rule_key,
         list(m.item ORDER BY m.item) AS items,
-        list(coalesce(e.name, m.item) ORDER BY m.item) AS item_names
+        list(coalesce(e.name, g.site_group, m.item) ORDER BY m.item) AS item_names
     FROM members AS m
     LEFT JOIN interpro_entries AS e ON m.item = e.interpro_id
+    LEFT JOIN site_groups AS g ON m.item = g.site_group_id
     GROUP BY m.rule_key
 )
 
