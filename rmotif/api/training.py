@@ -62,7 +62,8 @@ class Training(Verbs):
         if not calibrated:
             self.progress.note(
                 "This reference is too small to calibrate on, so confidences follow a rule of thumb. "
-                "Add your proteins to Swiss-Prot instead: `rmotif fetch`, `rmotif load FILE --batch reference`, `rmotif train`."
+                "Add your proteins to Swiss-Prot instead: "
+                "`rmotif fetch`, `rmotif load FILE --batch reference`, `rmotif train`."
             )
         enzymes = sum(map(bool, proteins["ecs"].to_pylist()))
         seconds = time.monotonic() - started

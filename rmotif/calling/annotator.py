@@ -1,5 +1,7 @@
 """Applies a model to proteins."""
 
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -29,7 +31,7 @@ def parts_of(queries: pa.Table, threads: int) -> list[pa.Table]:
     before = offsets_of(np.asarray(pc.binary_length(queries["sequence"])) + 1)
     count = threads * -(-before[-1] // (threads * _RESIDUES_PER_PART))
     bounds = np.unique(np.searchsorted(before, np.linspace(0, before[-1], count + 1)))
-    return [queries[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    return [queries[start:end] for start, end in pairwise(bounds)]
 
 
 class Annotator:
@@ -65,9 +67,8 @@ class Annotator:
             return Annotated(CALLS.empty_table(), CANDIDATES.empty_table())
         first, copy_of = _distinct(queries)
         parts = parts_of(queries if len(first) == len(queries) else queries.take(first), threads)
-        scans = in_parallel(lambda part: self.gatherer.scan(part["sequence"]), parts, threads)
-        contexts = self.gatherer.contexts(scans, parts, threads)
-        results = in_parallel(lambda pair: self.decide(*pair), zip(scans, contexts, strict=True), threads)
+        jobs = zip(parts, self.gatherer.contexts(parts, threads), strict=True)
+        results = in_parallel(lambda job: self.decide(self.gatherer.scan(job[0]["sequence"]), job[1]), jobs, threads)
         firsts = offsets_of(np.array([len(part) for part in parts]))
         return Annotated(*(_for_every_copy(tables, firsts, copy_of) for tables in zip(*results, strict=True)))
 

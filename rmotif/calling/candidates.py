@@ -9,7 +9,7 @@ from rmotif.motifs.scan import Hits
 _MIN_REGION_SHARE = 0.3  # Of a label's columns, or of the hit if that is shorter, for a hit to carry the label.
 _MIN_SCORE_SHARE = 0.4  # Of the best score in its region, for a label to be worth weighing.
 
-_PLACES = ("query", "label", "hit", "start", "end", "region_width", "region_aligned")
+_PLACES = ("query", "label", "hit", "start", "end", "region_width", "region_aligned", "cut_off")
 _SIDES = ("own", "second", "rival", "decoy")  # The best and next supporter, other enzyme and non-enzyme.
 CANDIDATE = np.dtype(
     [(name, np.int32) for name in _PLACES]
@@ -44,7 +44,7 @@ def _reaches(hit: np.void, carried: Carried, entry: int) -> bool:
 
 @kernel
 def carries(hit: np.void, carried: Carried, label: int) -> bool:
-    for entry in range(carried.first[hit["family"]], carried.first[hit["family"] + 1]):  # noqa: SIM110
+    for entry in range(carried.first[hit["family"]], carried.first[hit["family"] + 1]):
         if carried.label[entry] == label and _reaches(hit, carried, entry):
             return True
     return False
@@ -85,6 +85,9 @@ def _collect(
                         carried.end[entry],
                         candidate,
                     )
+                    before = hit.first_column - carried.start[entry] - hit.start
+                    after = carried.end[entry] - hit.end_column - (lengths[query] - hit.end)
+                    candidate.cut_off = max(before, 0) + max(after, 0)  # Columns that lie beyond the protein's ends.
                     count += 1
         from_rules = named[first_named[query] : first_named[query + 1], 1]
         for label in from_rules:

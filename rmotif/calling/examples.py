@@ -17,6 +17,8 @@ from rmotif.calling.tables import QUERIES
 from rmotif.motifs.compiled import in_parallel
 
 _FUSED_SHARE = 0.04
+_FRAGMENT_SHARE = 0.1  # Of the enzymes.
+_WHOLE_ENOUGH = 0.85  # A fragment earns its enzyme's EC numbers in proportion to its share of this much of it.
 _PARTIAL_SHARE = 0.5
 
 
@@ -24,7 +26,8 @@ def examples_of(gatherer: Gatherer, proteins: pa.Table, group: np.ndarray, threa
     """Every protein by its sequence alone, and again with its entries or lineage, so that each use is calibrated."""
     random = np.random.default_rng(0)
     queries = proteins.select([*QUERIES.names, "ecs"]).append_column("weight", pa.array(entry_weights(proteins, group)))
-    queries = pa.concat_tables([queries, _fusions(queries, random)])
+    queries = queries.append_column("credit", pa.array(np.ones(len(queries))))
+    queries = pa.concat_tables([queries, _fusions(queries, random), _fragments(queries, random)])
     # Drawn here rather than per part, since the parts depend on the number of threads.
     queries = queries.append_column("chance", pa.array(random.random(len(queries))))
     parts = parts_of(queries, 1)
@@ -33,7 +36,7 @@ def examples_of(gatherer: Gatherer, proteins: pa.Table, group: np.ndarray, threa
     examples: list[Examples] = []
     for informed in (False, True):
         variants = [_informed(part) if informed else _sequence_alone(part) for part in parts]
-        for part, scan, context in zip(variants, scans, gatherer.contexts(scans, variants, threads), strict=True):
+        for part, scan, context in zip(variants, scans, gatherer.contexts(variants, threads), strict=True):
             examples.extend(_judged(gatherer, scan, context, part))
     return examples
 
@@ -50,12 +53,25 @@ def _fusions(queries: pa.Table, random: np.random.Generator) -> pa.Table:
             "lineage": left["lineage"],
             "ecs": sorted({*left["ecs"], *right["ecs"]}),
             "weight": min(left["weight"], right["weight"]),
+            "credit": 1.0,
         }
         for left, right in zip(
             *(queries.take(side).to_pylist() for side in random.permuted(pairs, axis=1).T), strict=True
         )
     ]
     return pa.Table.from_pylist(fused, queries.schema)
+
+
+def _fragments(queries: pa.Table, random: np.random.Generator) -> pa.Table:
+    """Pieces of enzymes. A reference has none, and they would otherwise be as sure as the whole."""
+    enzymes = queries.filter(is_enzyme(queries) & (random.random(len(queries)) < _FRAGMENT_SHARE)).to_pylist()
+    pieces = []
+    for enzyme in enzymes:
+        share, length = random.uniform(0.1, _WHOLE_ENOUGH), len(enzyme["sequence"])
+        start = round(np.clip(random.uniform(-0.5, 1.5), 0, 1) * (1 - share) * length)
+        piece = enzyme["sequence"][start : start + round(share * length)]
+        pieces.append(enzyme | {"sequence": piece, "credit": share / _WHOLE_ENOUGH})
+    return pa.Table.from_pylist(pieces, queries.schema)
 
 
 def _with(part: pa.Table, interpro: np.ndarray, lineage: np.ndarray, weight: np.ndarray) -> pa.Table:
@@ -77,13 +93,14 @@ def _informed(part: pa.Table) -> pa.Table:
 
 def _judged(gatherer: Gatherer, scan: Scanned, context: Context, part: pa.Table) -> Iterator[Examples]:
     weight, ecs = part["weight"].to_numpy(), part["ecs"].to_pylist()
+    earns = part["chance"].to_numpy() * 10_000 % 1 < part["credit"].to_numpy()
     for_partial = part["chance"].to_numpy() * 100 % 1 < _PARTIAL_SHARE
     for weigher, wanted in ((gatherer.complete, weight > 0), (gatherer.partial, (weight > 0) & for_partial)):
-        yield _against_truth(weigher, scan, context, ecs, weight * wanted)
+        yield _against_truth(weigher, scan, context, ecs, weight * wanted, earns)
 
 
 def _against_truth(
-    weigher: Weigher, scan: Scanned, context: Context, ecs: list[list[str]], weight: np.ndarray
+    weigher: Weigher, scan: Scanned, context: Context, ecs: list[list[str]], weight: np.ndarray, earns: np.ndarray
 ) -> Examples:
     truth = [{label_name(ec, weigher.labels.partial) for ec in numbers} for numbers in ecs]
     # An enzyme whose numbers are too partial to tell is no example either way.
@@ -91,4 +108,4 @@ def _against_truth(
     evidence = weigher.weigh(scan.of(usable), context.of(usable))
     query, names = evidence.candidates["query"], pc.take(weigher.labels.names, evidence.candidates["label"]).to_pylist()
     right = np.array([name in truth[row] for row, name in zip(query, names, strict=True)], bool)
-    return Examples(evidence.features, right, weight[query])
+    return Examples(evidence.features, right & earns[query], weight[query])

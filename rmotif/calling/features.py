@@ -93,6 +93,8 @@ class Weigher:
             "ec_members": _log(np.bincount(carried.label, members[family], minlength=count)),
             "ec_clades": _log(np.bitwise_count(self._label_bits)),
         }
+        self._shortest = np.full(count, np.iinfo(np.int32).max)
+        np.minimum.at(self._shortest, carried.label, carried.end - carried.start)
         first_field = np.asarray(pc.utf8_slice_codeunits(labels.names, 0, 1).cast(pa.int8()))
         self._of_label |= {f"class_{number}": first_field == number for number in range(1, 8)}
         self._best_rule = np.zeros(count + 1, np.float32)
@@ -120,6 +122,7 @@ class Weigher:
         has_entries = context.has_entries[query]
         features = self._from_hits(scan, candidates, lengths[query]) | {
             "partial": np.full(len(candidates), self.labels.partial),
+            "too_short": np.maximum(1 - _share(lengths[query], self._shortest[candidates["label"]]), 0),
             "has_entries": has_entries,
             "rule_strength": _padded(strength)[match],
             "rule_confidence": _padded(confidence)[match],
@@ -160,6 +163,7 @@ class Weigher:
             "identity": _share(m["identical"], aligned),
             "best_identity": c["own_identity"],
             "region_covered": _share(c["region_aligned"], c["region_width"]),
+            "region_cut_off": np.maximum(_share(c["cut_off"], c["region_width"]) - 0.1, 0),
             "region_of_hit": _share(c["region_aligned"], aligned),
             "query_covered": _share(hit["end"] - hit["start"], length),
             "query_length": _log(length),

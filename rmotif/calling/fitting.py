@@ -19,7 +19,7 @@ _RISING = (
     "motifs_found motif_score groups_fit invariants_fit rival_margin rival_pair_margin decoy_margin decoy_pair_margin "
     "margin pair_margin density_margin votes member_votes rule_strength rule_confidence"
 )
-_FALLING = "sites_missed ahead rival_rule"
+_FALLING = "region_cut_off too_short sites_missed ahead rival_rule"
 _DIRECTIONS = dict.fromkeys(_RISING.split(), 1) | dict.fromkeys(_FALLING.split(), -1)
 
 _NO_TREES = (np.empty((0, SPLITS)), np.empty((0, SPLITS)), np.empty((0, SPLITS + 1)))

@@ -5,7 +5,7 @@ import numpy as np
 from rmotif.calling.candidates import carries
 from rmotif.calling.features import Scanned
 from rmotif.calling.labels import Carried
-from rmotif.motifs.alphabet import AMINO_ACIDS, STANDARD
+from rmotif.motifs.alphabet import AMINO_ACIDS, STANDARD, group_of
 from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.compiled import kernel
 from rmotif.motifs.library import Library
@@ -16,6 +16,8 @@ from rmotif.motifs.profiles import profile_base
 _MIN_CLEARANCE = 3  # Aligned residues between it and a gap or an end.
 _MIN_WINDOW_SCORE = 20
 _MOST_LISTED = 8
+# The others can only lend their backbone to a reaction, and so can whatever replaces them.
+_REACTIVE_SIDE_CHAINS = group_of("CDEGHKNPQRSTWY")
 
 
 def lost_sites(library: Library, scan: Scanned, carried: Carried, calls: np.ndarray) -> dict[int, str]:
@@ -55,7 +57,7 @@ def _find(
         for site in range(sites.first_site[family], sites.first_site[family + 1]):
             column = np.int64(sites.column[site])
             usual = columns.observed[offset + column]
-            if not sites.active[site] or usual == 0 or usual & (usual - 1):
+            if not sites.active[site] or usual & _REACTIVE_SIDE_CHAINS == 0 or usual & (usual - 1):
                 continue
             position = _counterpart(blocks[hit.first_block : hit.end_block], 1, column, _MIN_CLEARANCE)
             if (

@@ -29,7 +29,7 @@ def read_reference(connection: Connection, settings: TrainingSettings) -> pa.Tab
 def require_enzymes(proteins: pa.Table) -> None:
     if not len(proteins):
         raise RmotifError(
-            f"The batch `{REFERENCE}` has no protein to learn from. Give files to `rmotif train`, or run `rmotif fetch`. "
+            f"The batch `{REFERENCE}` has no protein to learn from. Give `rmotif train` files, or run `rmotif fetch`. "
             "Fragments and unreviewed entries count only with --include-fragments and --include-unreviewed."
         )
     if not is_enzyme(proteins).any():

@@ -1,6 +1,6 @@
 """Learns a model: motifs and rules from all of the reference, and a classifier from how they fare on hidden parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,10 +27,9 @@ from rmotif.motifs.tables import MotifTables
 from rmotif.progress import Progress
 from rmotif.resources import granted_threads
 from rmotif.rules.mining import mine
-from rmotif.rules.tables import RuleSet
+from rmotif.rules.tables import TRANSACTIONS, RuleSet
 from rmotif.rules.vocabulary import Vocabulary, read_vocabulary
 from rmotif.store.connection import Connection
-
 
 _ITEMS = USUAL._replace(depth=FAMILIES_ITEMISED)
 
@@ -116,16 +115,21 @@ class Trainer:
             return items_of(library, enzyme_family, queries, scan(library, queries, _ITEMS), part["interpro"])
 
         items = proteins["interpro"]
-        if self.settings.rules.motif_items and len(proteins):
+        if self.settings.rules.motif_items:
             items = pa.chunked_array(in_parallel(itemise, parts_of(proteins, threads), threads))
         transactions = proteins.select(["ordinal", "ecs", "lineage"]).append_column("items", items)
         return mine(transactions, self.settings.rules, self.vocabulary, threads), transactions
+
+    def entry_rules(self, proteins: pa.Table) -> RuleSet:
+        """Only the rules of InterPro entries, which are the ones behind calls."""
+        transactions = proteins.filter(sizes_of(proteins["interpro"]) > 0).rename_columns({"interpro": "items"})
+        settings = replace(self.settings.rules, motif_items=False)
+        return mine(transactions.select(TRANSACTIONS.names), settings, self.vocabulary, self.discovery.threads)
 
     def examples(self, proteins: pa.Table, fold: Fold, decoys: np.ndarray) -> list[Examples]:
         kept = proteins.filter(~fold.hidden)
         if not len(fold.queries) or not is_enzyme(kept).any():
             return []
         motifs, library, _ = self.motifs(kept, decoys)
-        rules, _ = self.rules(kept.filter(sizes_of(kept["interpro"]) > 0), motifs, library)
-        gatherer = Gatherer(library, motifs.families, rules, {})
+        gatherer = Gatherer(library, motifs.families, self.entry_rules(kept), {})
         return examples_of(gatherer, proteins.take(fold.queries), fold.group, self.discovery.threads)

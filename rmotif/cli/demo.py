@@ -27,9 +27,7 @@ def command(
     print()
     show_table(_COLUMNS, [list(row.values()) for row in shown], f"10 of the {demo.annotation.proteins} proteins")
     scores = demo.evaluation.overall
-    print(
-        f"\nAgainst the known answers: precision {scores.precision:.3f}, recall {scores.recall:.3f}, F1 {scores.f1:.3f}."
-    )
+    print(f"\nAgainst the answers: precision {scores.precision:.3f}, recall {scores.recall:.3f}, F1 {scores.f1:.3f}.")
     print("The sample is small and easy; see docs/benchmarks.md for a new genome.\n\nTry next:")
     place, example = f"--db {shlex.quote(str(db))}", next(row["protein_id"] for row in shown if row["ec"])
     print(f'  rmotif sql {place} "{_QUERY_TO_TRY}"')

@@ -1,4 +1,4 @@
-"""What the compiled kernels share: their decorator, two CPU instructions, and running them on several threads."""
+"""What the compiled kernels share: their decorator, a few CPU instructions, and running them on several threads."""
 
 import hashlib
 import re
@@ -33,15 +33,15 @@ def kernel(function: Callable[..., R], signature: tuple[types.Type, ...] | None 
 
     Kernels allocate nothing, so they do without reference counts, which threads would contend for.
     """
-    usual = numba.config.CACHE_DIR
+    config: Any = numba.config
+    options: Any = {"nogil": True, "cache": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    usual = config.CACHE_DIR
     # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
-    numba.config.CACHE_DIR = str(Path(usual or _PACKAGE / "__pycache__") / f"kernels-{_sources_digest()}")
+    config.CACHE_DIR = str(Path(usual or _PACKAGE / "__pycache__") / f"kernels-{_sources_digest()}")
     try:
-        return numba.njit(signature, nogil=True, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(
-            function
-        )
+        return numba.njit(signature, **options)(function)
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR = usual
 
 
 def kernel_for(*examples: object) -> Callable[[Callable[..., R]], Callable[..., R]]:
@@ -90,6 +90,17 @@ def prefetch(_: Any, array: types.Array, index: types.Integer) -> Any:
         signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
         builder.call(function, [pointer, cgutils.int32_t(0), cgutils.int32_t(3), cgutils.int32_t(1)])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+@instruction
+def touch(_: Any, array: Any, index: types.Integer) -> Any:
+    """Read array[index] only to have it in the cache. Unlike a prefetch, this is never dropped."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> Any:
+        builder.load_atomic(address(context, builder, array, *arguments), "monotonic", align=array.dtype.bitwidth // 8)
         return context.get_dummy_value()
 
     return types.void(array, types.int64), generate

@@ -49,7 +49,7 @@ def filled(_: Any, value: types.Integer) -> Any:
 
 
 @instruction
-def load(_: Any, array: types.Array, index: types.Integer) -> Any:
+def load(_: Any, array: Any, index: types.Integer) -> Any:
     """The 32 values from array[index] on, of an int8 or int16 array."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:

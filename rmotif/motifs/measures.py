@@ -16,6 +16,7 @@ from rmotif.motifs.scan import Hits
 MIN_MOTIF_SCORE = 20  # Half bits at which a motif counts as found.
 _SAMPLED_MEMBERS = 6  # Members compared in a family that trails or is remote; otherwise all are.
 _UNALIGNED = 31
+_HOPELESS = 24  # A member that falls this many matches behind the nearest so far is not compared further.
 
 MEASURES = np.dtype(
     [
@@ -186,12 +187,13 @@ def _leads(hits: np.ndarray, index: int) -> bool:
 
 @kernel
 def _nearest(residues: np.ndarray, rows: np.ndarray, width: int, size: int, step: int) -> tuple[int, int]:
-    nearest, most = 0, -1
+    nearest, most, length = 0, -1, len(residues)
     for member in range(0, size, step):
-        row, identical = rows[member * width :], 0
-        for start in range(0, len(residues), BYTES_AT_ONCE):
-            identical += count_equal(residues, row, start, len(residues) - start)
-            if identical + len(residues) - start - BYTES_AT_ONCE <= most and start + BYTES_AT_ONCE < len(residues):
+        prefetch(rows, (member + 8 * step) * width)
+        row, identical, pace = rows[member * width :], 0, most / length
+        for start in range(0, length, BYTES_AT_ONCE):
+            identical += count_equal(residues, row, start, length - start)
+            if identical + _HOPELESS < pace * min(start + BYTES_AT_ONCE, length):
                 break
         if identical > most:
             nearest, most = member, identical

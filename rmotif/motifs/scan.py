@@ -6,7 +6,7 @@ import numpy as np
 
 from rmotif.motifs.alphabet import BLOSUM62, Sequences
 from rmotif.motifs.banded import ANCHOR, Band, align, band_for, chain, follow
-from rmotif.motifs.compiled import kernel, prefetch
+from rmotif.motifs.compiled import kernel, prefetch, touch
 from rmotif.motifs.library import Library
 from rmotif.motifs.profiles import profile_base
 from rmotif.motifs.seeds import STEP, LookUp, SeedIndex, look_up, look_up_for
@@ -130,7 +130,7 @@ def _scan(
             base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
             anchors = follow(work.anchors, np.int64(candidate.anchor), band.guide)
             for line in range(base, base + 20 * min(width, 1000), 64):
-                prefetch(profile, line)
+                touch(profile, line)
             score, pieces = align(sequence, profile, base, width, band, anchors, blocks[used:])
             if score < MIN_SCORE or used + pieces > limit:
                 continue
@@ -169,7 +169,7 @@ def _find_anchors(
                 prefetch(consensus, coming + _AFTER)
             if index < 0:
                 continue
-            family, position = matches[index].family, np.int64(matches[index].position)
+            family, position = matches[index].family, matches[index].position
             diagonal, latest = matches[index].column - position, work.latest[family]
             if latest >= 0 and work.anchors[latest].diagonal == diagonal:
                 unseen = work.anchors[latest].position + _AFTER

@@ -51,10 +51,10 @@ def index_motifs(first_column: np.ndarray, letters: np.ndarray, motif_columns: n
         centred[motif_columns + offset] = True
     words = np.full(len(letters), WORDS, np.uint32)
     packed = np.empty(np.diff(first_column).max() + 2 * SPAN + 1, np.uint32)
-    sizes = np.zeros(WORDS + 1, np.uint32)
+    sizes = np.zeros(WORDS + 1, np.int32)
     _find_words(first_column, letters, centred[SPAN // 2 :], packed, words, sizes)
     sizes[sizes > _bucket_limit(len(letters))] = sizes[WORDS] = 0
-    first_entry = np.concatenate((np.zeros(1, np.uint32), np.cumsum(sizes, dtype=np.uint32)))
+    first_entry = np.concatenate((np.zeros(1, np.int32), np.cumsum(sizes, dtype=np.int32)))
     flanks, places = np.zeros(first_entry[-1] + FLANKS_AT_ONCE, np.uint64), np.empty(first_entry[-1], np.uint64)
     _fill(first_column, letters, words, packed, sizes, SeedIndex(first_entry, flanks, places))
     return SeedIndex(frozen(first_entry), frozen(flanks), frozen(places))
@@ -117,12 +117,13 @@ def look_up(index: SeedIndex, packed: np.ndarray, first: int, end: int, min_flan
     run_count = 0
     for step in range(len(words)):
         prefetch(index.first_entry, words[min(step + _AHEAD, len(words) - 1)])
-        start, stop = np.int64(index.first_entry[words[step]]), np.int64(index.first_entry[words[step] + 1])
-        needed = (stop - start + FLANKS_AT_ONCE - 1) // FLANKS_AT_ONCE
+        start = index.first_entry[words[step]]
+        size = index.first_entry[words[step] + 1] - start
+        needed = (size + FLANKS_AT_ONCE - 1) // FLANKS_AT_ONCE
         for part in range(max(needed, 3)):
             run = runs[np.uint32(run_count + part)]
             run.position, run.entry = first + step, start + part * FLANKS_AT_ONCE
-            run.entries = min(stop - start - part * FLANKS_AT_ONCE, FLANKS_AT_ONCE)
+            run.entries = min(size - part * FLANKS_AT_ONCE, FLANKS_AT_ONCE)
         run_count += needed
     count = 0
     for place in range(-_AHEAD, run_count):

@@ -96,7 +96,7 @@ def explain(connection: Connection, protein_id: str, batch: str | None) -> Expla
     lineage = taxonomy.lineage(own_taxon) or taxonomy.lineage(batch_taxon)
     query = pa.table([[sequence], [interpro], [lineage]], schema=QUERIES)
     scan = annotator.gatherer.scan(query["sequence"])
-    [context] = annotator.gatherer.contexts([scan], [query], threads=1)
+    [context] = annotator.gatherer.contexts([query], threads=1)
     rows, runners_up = (table.to_pylist() for table in annotator.decide(scan, context))
 
     names = dict(connection.execute("SELECT ec, name FROM enzymes").fetchall())

@@ -1,3 +1,6 @@
+-- The linter does not know USING COMPRESSION.
+-- noqa: disable=PRS
+
 -- One row per model ever trained here. The other model tables hold the current one only.
 CREATE TABLE models (
     model_id VARCHAR NOT NULL,  -- Hash of the model's content.

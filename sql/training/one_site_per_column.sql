@@ -20,8 +20,9 @@ SELECT
     description,
     source_id
 FROM counted
-QUALIFY row_number() OVER (
-    PARTITION BY family_id, position
-    ORDER BY kind ASC, description IS NULL ASC, remoteness ASC, proposals DESC, description ASC
-) = 1
+QUALIFY
+    row_number() OVER (
+        PARTITION BY family_id, position
+        ORDER BY kind ASC, description IS NULL ASC, remoteness ASC, proposals DESC, description ASC
+    ) = 1
 ORDER BY family_id, position;

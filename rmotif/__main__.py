@@ -1,0 +1,7 @@
+"""`python -m rmotif`"""
+
+import sys
+
+from rmotif.cli.app import main
+
+sys.exit(main())
