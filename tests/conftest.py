@@ -34,6 +34,15 @@ def trained_path(tmp_path_factory, isolated_environment):
     return database.path
 
 
+@pytest.fixture(scope="session")
+def annotator(trained_path):
+    from rmotif.calling.annotator import Annotator
+    from rmotif.store.connection import connect
+
+    with connect(trained_path) as connection:
+        return Annotator.open(connection)
+
+
 @pytest.fixture
 def trained(trained_path, tmp_path):
     return rmotif.open(shutil.copy(trained_path, tmp_path / "trained.duckdb"))

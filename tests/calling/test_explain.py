@@ -1,0 +1,58 @@
+import json
+import re
+
+import pytest
+
+from rmotif.bundled import SAMPLE
+from rmotif.cli.app import main
+from rmotif.errors import RmotifError
+from tests import sample
+
+
+@pytest.fixture
+def annotated(trained):
+    trained.annotate(SAMPLE / "query.faa", SAMPLE / "query.interproscan.tsv", batch="q")
+    return trained
+
+
+def test_the_explanation_agrees_with_the_stored_call(annotated):
+    [stored] = annotated.sql("FROM annotations WHERE protein_id = 'A0QHB0'").to_pylist()
+    it = annotated.explain("A0QHB0")
+    assert [(call.ec, call.confidence) for call in it.calls] == [(stored["ec"], stored["confidence"])]
+    assert (it.families[0].nearest_id, it.families[0].identity) == (stored["nearest_id"], stored["identity"])
+    assert set(stored["motif_ids"].split(",")) <= {motif.motif_id for motif in it.motifs}
+    assert set(stored["rule_ids"].split(",")) <= {rule.rule_id for rule in it.rules}
+
+
+def test_the_drawing_marks_the_catalytic_residues(annotated, capsys):
+    assert main(["explain", "A0QHB0", "--db", str(annotated.path)]) == 0
+    lines = re.findall(r"^ *\d+ ([A-Z]+)\n {7}([-=*^ ]+)$", capsys.readouterr().out, re.MULTILINE)
+    marked = "".join(
+        r.upper() if m == "*" else r.lower()
+        for line, marks in lines
+        for r, m in zip(line, marks.ljust(60), strict=False)
+    )
+    # The histidine of HPxQ and the cysteine of HCLP, which every ornithine carbamoyltransferase has.
+    assert "HpcQ" in marked
+    assert "hClp" in marked
+
+
+def test_a_protein_without_a_call_is_told_why(annotated, capsys):
+    name = next(name for name, ec in sample.answers().items() if not ec)
+    assert main(["explain", name, "--json", "--db", str(annotated.path)]) == 0
+    it = json.loads(capsys.readouterr().out)
+    assert it["calls"] == []
+    assert it["why_not"].startswith("Resembles no known enzyme")
+
+
+def test_motif_coverage_counts_proteins_with_hits(annotated):
+    with_hits = set(annotated.sql("FROM motif_hits")["protein_id"].to_pylist())
+    [row] = annotated.sql("FROM motif_coverage").to_pylist()
+    assert (row["batch"], row["proteins"], row["with_motif"]) == ("q", 245, len(with_hits))
+
+
+def test_unknown_ids_and_batches_are_named(annotated):
+    with pytest.raises(RmotifError, match="no protein 'nobody'"):
+        annotated.explain("nobody")
+    with pytest.raises(RmotifError, match="elsewhere"):
+        annotated.explain("A0QHB0", "elsewhere")

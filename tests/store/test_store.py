@@ -1,0 +1,85 @@
+import hashlib
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+import rmotif
+from rmotif.errors import RmotifError
+from rmotif.store import migrations, views
+from rmotif.store.connection import connect
+
+# A released migration never changes: a new one follows it.
+RELEASED = {}
+
+
+def test_released_migrations_are_unchanged():
+    digests = {
+        n: hashlib.sha256(file.read_text().encode()).hexdigest()[:16] for n, file in migrations.available().items()
+    }
+    assert digests == RELEASED
+
+
+def test_a_reader_migrates_an_older_file_and_keeps_its_rows(trained, tmp_path, monkeypatch):
+    known, addition = migrations.available(), tmp_path / "addition.sql"
+    addition.write_text("ALTER TABLE stored_proteins ADD COLUMN extra INTEGER DEFAULT 7;")
+    monkeypatch.setattr(migrations, "available", lambda: known | {max(known) + 1: addition})
+    assert trained.sql("SELECT sum(extra)::INTEGER AS n FROM stored_proteins")["n"].to_pylist() == [7 * 1843]
+
+
+def test_a_newer_file_is_refused_untouched(trained):
+    trained.sql("INSERT INTO migrations (version) VALUES (999)", write=True)
+    before = trained.path.read_bytes()
+    with pytest.raises(RmotifError, match=r"format version 999.*Upgrade rmotif"):
+        trained.train()
+    assert trained.path.read_bytes() == before
+
+
+def test_other_files_are_refused_untouched(tmp_path):
+    (tmp_path / "calls.tsv").write_text("protein_id\tec\n")
+    with duckdb.connect(tmp_path / "theirs.duckdb") as connection:
+        connection.execute("CREATE TABLE notes (line VARCHAR)")
+    for name in ("calls.tsv", "theirs.duckdb"):
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(RmotifError, match=r"not (an )?rmotif"):
+            rmotif.open(tmp_path / name).train()
+        assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_locked_database_says_so(trained):
+    with connect(trained.path, write=True):
+        command = [sys.executable, "-m", "rmotif", "info", "--db", trained.path]
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "locked by another process" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_views_come_after_what_they_read():
+    selects = {
+        "top": "WITH other AS (SELECT * FROM middle) SELECT * FROM other",
+        "other": "SELECT * FROM top",
+        "middle": "SELECT (SELECT max(x) FROM bottom) FROM a_table",
+        "bottom": "SELECT 1 AS x",
+    }
+    assert views.dependency_order(selects) == ["bottom", "middle", "top", "other"]
+
+
+def test_a_new_releases_views_apply_at_once_and_a_users_own_stay(trained, tmp_path, monkeypatch):
+    trained.sql("CREATE VIEW mine AS SELECT count(*) AS n FROM proteins", write=True)
+    renewed = views.definitions() | {"site_windows": "-- One row.\nSELECT 'new' AS version"}
+    monkeypatch.setattr(views, "definitions", lambda: renewed)
+    untouched = shutil.copy(trained.path, tmp_path / "copy")
+    assert trained.sql("FROM site_windows").to_pydict() == {"version": ["new"]}
+    assert trained.path.read_bytes() == untouched.read_bytes()
+    assert trained.sql("FROM site_windows, mine", write=True).to_pydict() == {"version": ["new"], "n": [1843]}
+
+
+def test_every_relation_and_column_has_a_comment(trained):
+    relations = "SELECT table_name, comment FROM duckdb_tables() UNION ALL SELECT view_name, comment FROM duckdb_views"
+    columns = "SELECT table_name || '.' || column_name, comment FROM duckdb_columns() WHERE NOT internal"
+    rows = trained.sql(f"{relations} UNION ALL {columns}").to_pylist()
+    assert len(rows) > 300
+    assert [row["table_name"] for row in rows if not row["comment"]] == []
