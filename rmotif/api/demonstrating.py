@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -27,12 +30,26 @@ class Demo:
     evaluation: Evaluation
 
 
+@contextmanager
+def _compiling_ahead() -> Iterator[None]:
+    import subprocess
+
+    from rmotif.resources import granted_threads
+
+    with ExitStack() as stack:
+        if granted_threads() > 1:
+            command = [sys.executable, "-P", "-m", "rmotif.calling.warm_up"]
+            stack.callback(stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL)).terminate)
+        yield
+
+
 class Demonstrating(Training, Annotating, Reporting):
     def demo(self) -> Demo:
         """Train on the sample, annotate its queries and score them. Refuses a database that holds real work."""
         self._require_no_other_reference()
-        training = self.train(_REFERENCE)
-        annotation = self.annotate(*_QUERIES, batch=DEMO_BATCH)
+        with _compiling_ahead():
+            training = self.train(_REFERENCE)
+            annotation = self.annotate(*_QUERIES, batch=DEMO_BATCH)
         return Demo(training, annotation, self.evaluate(DEMO_BATCH))
 
     def _require_no_other_reference(self) -> None:

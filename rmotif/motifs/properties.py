@@ -53,6 +53,7 @@ def aaindex_properties() -> Properties:
     from aaindex import aaindex1
 
     ids = np.array(sorted(aaindex1.record_codes()))
-    values = np.array([[aaindex1[name]["values"][a] for name in ids.tolist()] for a in AMINO_ACIDS], float)
+    records = [aaindex1[name]["values"] for name in ids.tolist()]
+    values = np.array([[record[amino_acid] for record in records] for amino_acid in AMINO_ACIDS], float)
     whole = ~np.isnan(values).any(axis=0)
     return Properties(tuple(ids[whole].tolist()), values[:, whole])
