@@ -38,13 +38,15 @@ def command(
 def _show(it: Explanation) -> None:
     print(printable(f"{it.protein_id} in batch {it.batch}: {len(it.sequence):,} residues"))
     if it.why_not:
-        print(f"\nNo call. {printable(it.why_not)}")
+        print(f"\n{'Skipped' if it.status == 'skipped' else 'No call'}. {printable(it.why_not)}")
     _section(
         "Calls",
         ("EC", "name", "confidence", "region", "status"),
         [(*_cells(call), f"{call.status} {call.lost_site or ''}") for call in it.calls],
     )
     _section("Competing EC numbers", ("EC", "name", "confidence", "region"), [_cells(call) for call in it.competitors])
+    # In a fusion, the relatives of the stronger domain can fill the list.
+    behind_calls = {call.family_id for call in it.calls}
     _section(
         "Nearest reference proteins, one per family",
         ("protein", "EC", "identity", "coverage", "region", "bits", "family"),
@@ -58,7 +60,8 @@ def _show(it: Explanation) -> None:
                 f.bits,
                 f.family_id,
             )
-            for f in it.families[:_FAMILIES_SHOWN]
+            for rank, f in enumerate(it.families)
+            if rank < _FAMILIES_SHOWN or f.family_id in behind_calls
         ],
     )
     _section(

@@ -30,6 +30,7 @@ class Call:
     start: int
     stop: int
     lost_site: str | None
+    family_id: int | None  # The family behind a call.
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class Explanation:
     protein_id: str
     sequence: str
     interpro: list[str]
+    status: str  # Of its first row in `annotations`.
     calls: list[Call]
     why_not: str | None
     competitors: list[Call]
@@ -103,7 +105,8 @@ def explain(connection: Connection, protein_id: str, batch: str | None) -> Expla
 
     def call(row: dict) -> Call:
         ec, status = row["ec"] or row["lost_ec"], row.get("status", "candidate")
-        return Call(ec, names.get(ec), row["confidence"], status, row["start"], row["stop"], row.get("lost_site"))
+        details = row["start"], row["stop"], row.get("lost_site"), row.get("family_id")
+        return Call(ec, names.get(ec), row["confidence"], status, *details)
 
     notes = []
     if others := sorted({row[0] for row in found} - {batch}):
@@ -116,6 +119,7 @@ def explain(connection: Connection, protein_id: str, batch: str | None) -> Expla
         protein_id,
         sequence,
         interpro,
+        rows[0]["status"],
         [call(row) for row in rows if not row["reason"]],
         rows[0]["reason"] and _why_not(rows[0]["reason"], annotator.threshold, competitors, families),
         competitors,

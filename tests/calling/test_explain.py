@@ -45,6 +45,24 @@ def test_a_protein_without_a_call_is_told_why(annotated, capsys):
     assert it["why_not"].startswith("Resembles no known enzyme")
 
 
+def test_every_domain_of_a_fusion_shows_its_nearest_reference(annotated, tmp_path, capsys):
+    query = """SELECT any_value(sequence ORDER BY protein_id) AS sequence FROM proteins JOIN annotations
+        USING (batch, protein_id) WHERE status = 'called' GROUP BY ec ORDER BY ec LIMIT 10"""
+    fasta = tmp_path / "fused.faa"
+    fasta.write_text(f">fused\n{''.join(annotated.sql(query)['sequence'].to_pylist())}\n")
+    nearest = annotated.annotate(fasta).calls()["nearest_id"].to_pylist()
+    assert len(nearest) > 8
+    assert main(["explain", "fused", "--db", str(annotated.path)]) == 0
+    assert set(nearest) <= set(capsys.readouterr().out.split())
+
+
+def test_a_skipped_protein_is_told_apart_from_one_without_a_call(trained, tmp_path, capsys):
+    (tmp_path / "short.faa").write_text(">short\nMKL\n")
+    trained.annotate(tmp_path / "short.faa")
+    assert main(["explain", "short", "--db", str(trained.path)]) == 0
+    assert "Skipped. Shorter than 20 residues." in capsys.readouterr().out
+
+
 def test_motif_coverage_counts_proteins_with_hits(annotated):
     with_hits = set(annotated.sql("FROM motif_hits")["protein_id"].to_pylist())
     [row] = annotated.sql("FROM motif_coverage").to_pylist()
