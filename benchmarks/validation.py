@@ -40,7 +40,7 @@ class Trial(NamedTuple):
 
 
 def trial(gatherer: Gatherer, queries: pa.Table, weight: np.ndarray) -> Trial:
-    scan = gatherer.scan(queries["sequence"])
+    scan = gatherer.scan(queries)
     [context] = gatherer.contexts([queries], threads=2)
     evidence = gatherer.complete.weigh(scan, context)
     truth, names = queries["ecs"].to_pylist(), gatherer.complete.labels.names.to_pylist()

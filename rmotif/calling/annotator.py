@@ -11,7 +11,6 @@ from rmotif.calling.choosing import choose
 from rmotif.calling.classifier import Classifier
 from rmotif.calling.features import Context, Scanned, Weigher
 from rmotif.calling.gathering import Gatherer
-from rmotif.calling.losses import lost_sites
 from rmotif.calling.model import Model, current_model, read_retired, read_tables
 from rmotif.calling.reference import MIN_LENGTH, sizes_of
 from rmotif.calling.rows import Describer, Verdict, runners_up
@@ -22,7 +21,7 @@ from rmotif.store.connection import Connection
 
 PARTIAL_THRESHOLD = 0.8
 MIN_RUNNER_UP = 0.02
-_RESIDUES_PER_PART = 600_000
+_RESIDUES_PER_PART = 1_000_000
 _BYTES_PER_COLUMN, _BYTES_PER_CELL = 42, 2
 
 
@@ -68,7 +67,7 @@ class Annotator:
         first, copy_of = _distinct(queries)
         parts = parts_of(queries if len(first) == len(queries) else queries.take(first), threads)
         jobs = zip(parts, self.gatherer.contexts(parts, threads), strict=True)
-        results = in_parallel(lambda job: self.decide(self.gatherer.scan(job[0]["sequence"]), job[1]), jobs, threads)
+        results = in_parallel(lambda job: self.decide(self.gatherer.scan(job[0]), job[1]), jobs, threads)
         firsts = offsets_of(np.array([len(part) for part in parts]))
         return Annotated(*(_for_every_copy(tables, firsts, copy_of) for tables in zip(*results, strict=True)))
 
@@ -78,7 +77,6 @@ class Annotator:
         complete = self._judge(self.gatherer.complete, scan.of(long_enough), context.of(long_enough), self.threshold)
         candidates = complete.evidence.candidates
         called = candidates[complete.chosen]
-        lost = lost_sites(self.gatherer.library, complete.scan, complete.labels.carried, called)
 
         unsure = long_enough.copy()
         unsure[called["query"]] = False
@@ -89,8 +87,8 @@ class Annotator:
         silent[partial.evidence.candidates["query"][partial.chosen]] = False
         has_candidates = np.bincount(candidates["query"], minlength=len(silent)) > 0
         calls = [
-            self._describer.calls(complete, context.of(long_enough), lost),
-            self._describer.calls(partial, unsure_context, {}),
+            self._describer.calls(complete, context.of(long_enough)),
+            self._describer.calls(partial, unsure_context),
             self._describer.uncalled(scan, np.flatnonzero(silent), complete.labels.carried.is_enzyme, has_candidates),
         ]
         passed_over = np.setdiff1d(np.flatnonzero(complete.confidence >= MIN_RUNNER_UP), complete.chosen)

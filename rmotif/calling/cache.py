@@ -16,7 +16,7 @@ from rmotif.motifs.compiled import frozen
 from rmotif.motifs.library import Library
 from rmotif.version import __version__
 
-_LAYOUT = 3  # Raise this whenever the library's arrays are derived differently.
+_LAYOUT = 4  # Raise this whenever the library's arrays are derived differently.
 _BYTES_KEPT = 4 * 2**30
 _SUFFIX = ".rmotif-model"
 

@@ -9,7 +9,8 @@ from rmotif.motifs.scan import Hits
 _MIN_REGION_SHARE = 0.3  # Of a label's columns, or of the hit if that is shorter, for a hit to carry the label.
 _MIN_SCORE_SHARE = 0.4  # Of the best score in its region, for a label to be worth weighing.
 
-_PLACES = ("query", "label", "hit", "start", "end", "region_width", "region_aligned", "cut_off")
+# `hit` has the best score of the label's hits, and `nearest` the most similar member; -1 if it has none.
+_PLACES = ("query", "label", "hit", "nearest", "start", "end", "region_width", "region_aligned", "cut_off")
 _SIDES = ("own", "second", "rival", "decoy")  # The best and next supporter, other enzyme and non-enzyme.
 CANDIDATE = np.dtype(
     [(name, np.int32) for name in _PLACES]
@@ -99,6 +100,9 @@ def _collect(
             candidate = candidates[index]
             candidate.query = query
             _compete(found.hits[first:end], measures[first:end], carried, sizes, candidate)
+            candidate.nearest = (
+                first + candidate.nearest if candidate.hit >= 0 and candidate.supporters else candidate.hit
+            )
             wanted = candidate.own_score >= _MIN_SCORE_SHARE * max(candidate.rival_score, candidate.decoy_score)
             for label in from_rules:
                 wanted |= label == candidate.label
@@ -143,6 +147,8 @@ def _compete(hits: np.ndarray, measures: np.ndarray, carried: Carried, sizes: np
         if carries(hit, carried, c.label):
             if c.supporters == 1:
                 c.second_score, c.second_pair, c.second_identity = hit.score, measured.pair_score, identity
+            if c.supporters == 0 or measured.pair_score > c.own_pair:
+                c.nearest = index
             c.own_score, c.own_pair = max(c.own_score, hit.score), max(c.own_pair, measured.pair_score)
             c.own_identity = max(c.own_identity, identity)
             c.supporters += 1

@@ -31,11 +31,11 @@ def examples_of(gatherer: Gatherer, proteins: pa.Table, group: np.ndarray, threa
     # Drawn here rather than per part, since the parts depend on the number of threads.
     queries = queries.append_column("chance", pa.array(random.random(len(queries))))
     parts = parts_of(queries, 1)
-    scans = in_parallel(lambda part: gatherer.scan(part["sequence"]), parts, threads)
 
     examples: list[Examples] = []
     for informed in (False, True):
         variants = [_informed(part) if informed else _sequence_alone(part) for part in parts]
+        scans = in_parallel(gatherer.scan, variants, threads)
         for part, scan, context in zip(variants, scans, gatherer.contexts(variants, threads), strict=True):
             examples.extend(_judged(gatherer, scan, context, part))
     return examples
@@ -87,8 +87,8 @@ def _sequence_alone(part: pa.Table) -> pa.Table:
 
 
 def _informed(part: pa.Table) -> pa.Table:
-    weight = part["weight"].to_numpy()
-    return _with(part, weight > 0, part["chance"].to_numpy() < 0.7, weight)
+    part = part.filter(part["weight"].to_numpy() > 0)
+    return _with(part, np.ones(len(part), bool), part["chance"].to_numpy() < 0.7, part["weight"].to_numpy())
 
 
 def _judged(gatherer: Gatherer, scan: Scanned, context: Context, part: pa.Table) -> Iterator[Examples]:

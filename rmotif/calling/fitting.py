@@ -26,7 +26,10 @@ _NO_TREES = (np.empty((0, SPLITS)), np.empty((0, SPLITS)), np.empty((0, SPLITS +
 
 # For a reference too small to fit on: even odds at 35% identity over a whole family that has no rival.
 RULE_OF_THUMB = Classifier(
-    ("identity", "region_covered", "margin", "partial"), -10.5, np.array([10.0, 5.0, 2.0, 0.5]), *_NO_TREES
+    ("identity", "region_covered", "region_cut_off", "margin", "partial"),
+    -10.5,
+    np.array([10.0, 5.0, -5.0, 2.0, 0.5]),
+    *_NO_TREES,
 )
 
 

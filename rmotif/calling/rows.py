@@ -8,12 +8,14 @@ import pyarrow.compute as pc
 
 from rmotif.calling.features import Context, Evidence, Scanned
 from rmotif.calling.labels import Labels
+from rmotif.calling.losses import lost_sites
 from rmotif.calling.reference import MIN_LENGTH
 from rmotif.calling.tables import CALLS, CANDIDATES
 from rmotif.motifs.compiled import offsets_of
 from rmotif.motifs.details import likeness, motifs_found
 from rmotif.motifs.library import Library
 
+_MIN_TELLING_SCORE = 80  # Half bits. A weaker hit may be chance, and is not shown as a nearest protein.
 _REASONS = pa.array(
     [
         "empty sequence",
@@ -37,9 +39,10 @@ class Describer(NamedTuple):
     library: Library
     members: pa.Table
 
-    def calls(self, verdict: Verdict, context: Context, lost: dict[int, str]) -> pa.Table:
+    def calls(self, verdict: Verdict, context: Context) -> pa.Table:
         chosen, match = verdict.evidence.candidates[verdict.chosen], verdict.evidence.match[verdict.chosen]
         ec, has_hit, has_rule = verdict.labels.names.take(chosen["label"]), chosen["hit"] >= 0, match >= 0
+        lost = lost_sites(self.library, verdict.scan, verdict.labels.carried, chosen)
         is_lost = np.isin(np.arange(len(chosen)), list(lost))
         nothing = pa.scalar(None, pa.string())
         return _table(
@@ -50,17 +53,19 @@ class Describer(NamedTuple):
             status=pc.if_else(is_lost, "site_lost", "partial" if verdict.labels.partial else "called"),
             **_region(chosen),
             evidence=pc.if_else(has_hit, pc.if_else(has_rule, "both", "motifs"), "rules"),
-            **self._nearest(verdict.scan, chosen["hit"]),
+            family_id=_families(verdict.scan, chosen["hit"]),
+            **self._nearest(verdict.scan, chosen["nearest"]),
             **self._motifs(verdict.scan, chosen),
             rule_keys=context.matches["rule_keys"].take(pa.array(match, mask=~has_rule)),
             lost_ec=pc.if_else(is_lost, ec, nothing),
-            lost_site=[lost.get(index) for index in range(len(chosen))],
+            **_spread({"lost_site": pa.array(lost.values(), pa.string())}, is_lost),
         )
 
     def uncalled(self, scan: Scanned, rows: np.ndarray, is_enzyme: np.ndarray, has_candidates: np.ndarray) -> pa.Table:
         hits, lengths = scan.found.hits, np.diff(scan.queries.offsets)[rows]
         best = np.searchsorted(hits["query"], rows)
-        best[(np.append(hits["query"], -1)[best] != rows) | (lengths < MIN_LENGTH)] = -1
+        telling = np.append(np.where(hits["score"] >= _MIN_TELLING_SCORE, hits["query"], -1), -1)
+        best[(telling[best] != rows) | (lengths < MIN_LENGTH)] = -1
         like_decoy = np.append(~is_enzyme[hits["family"]], False)[best]
         unlike = (best < 0) & ~has_candidates[rows]
         return _table(
@@ -68,15 +73,15 @@ class Describer(NamedTuple):
             row=rows,
             status=pc.if_else(lengths < MIN_LENGTH, "skipped", "no_call"),
             reason=_REASONS.take(np.select([lengths == 0, lengths < MIN_LENGTH, unlike, like_decoy], [0, 1, 2, 3], 4)),
+            family_id=_families(scan, best),
             **self._nearest(scan, best),
         )
 
     def _nearest(self, scan: Scanned, hit: np.ndarray) -> dict[str, pa.Array]:
         present = hit[hit >= 0]
-        members = self.members.take(scan.measures["member"][present])
+        members = self.members.select(["protein_id", "alignment"]).take(scan.measures["member"][present])
         percents = likeness(scan.queries, scan.found._replace(hits=scan.found.hits[present]), members["alignment"])
         columns = {
-            "family_id": members["family_id"],
             "nearest_id": members["protein_id"],
             "identity": percents[:, 0].round(1),
             "coverage": percents[:, 1].round(1),
@@ -105,6 +110,10 @@ def runners_up(verdict: Verdict, places: np.ndarray) -> pa.Table:
     ec = verdict.labels.names.take(candidates["label"])
     columns = {"row": candidates["query"].copy(), "ec": ec, "confidence": verdict.confidence[places]}
     return pa.table(columns | _region(candidates), CANDIDATES)
+
+
+def _families(scan: Scanned, hit: np.ndarray) -> pa.Array:
+    return pa.array(np.append(scan.found.hits["family"], 0)[hit], mask=hit < 0)
 
 
 def _region(candidates: np.ndarray) -> dict[str, np.ndarray]:

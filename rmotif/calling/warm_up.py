@@ -39,7 +39,7 @@ def compile_annotation() -> None:
     found = scan(library, queries)
     motifs_found(library, queries, found)
     measures, named = measure(library, queries, found), np.empty((0, 2), np.int64)
-    candidates = candidates_of(found, measures, carried, *_empty("float32"), np.empty(0, np.int64), named)
+    candidates = candidates_of(found, measures, carried, library.columns.diversity, np.empty(0, np.int64), named)
     no_trees = np.empty((0, SPLITS))
     confidence = Classifier(("",), 0.0, np.zeros(1), no_trees, no_trees, no_trees).probabilities({"": np.empty(0)})
     choose(candidates, confidence, 0.0, found.hits, carried)

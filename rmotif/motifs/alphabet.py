@@ -43,6 +43,7 @@ _BLOSUM62 = """
 """
 BLOSUM62 = np.full((32, 32), -1, np.int8)
 BLOSUM62[:STANDARD, :STANDARD] = np.array(_BLOSUM62.split(), np.int8).reshape(STANDARD, STANDARD)
+PAIR_SCORES = BLOSUM62.ravel()  # At left << 5 | right.
 
 # Percent of each amino acid in the blocks behind BLOSUM62.
 _PERCENT = (7.4, 5.2, 4.5, 5.4, 2.5, 3.4, 5.4, 7.4, 2.6, 6.8, 9.9, 5.8, 2.5, 4.7, 3.9, 5.7, 5.1, 1.3, 3.2, 7.3)

@@ -130,8 +130,8 @@ def _drift(row: np.ndarray) -> int:
 def _cell(band: Band, first_row: int, row: int, column: int) -> int:
     if row < first_row or column < 0:
         return 0
-    lane = column - band.first_column[row]
-    return band.cells[row * LANES + lane] + band.lowered[row] if 0 <= lane < LANES else 0
+    lane = column - band.first_column[np.uint64(row)]
+    return band.cells[np.uint64(row * LANES + lane)] + band.lowered[np.uint64(row)] if 0 <= lane < LANES else 0
 
 
 @kernel
@@ -151,7 +151,7 @@ def _trace(
     score = _cell(band, first_row, row, column)
     while True:
         before = _cell(band, first_row, row - 1, column - 1)
-        if score > 0 and before + profile[base + sequence[row] * width + column] == score:
+        if score > 0 and before + profile[np.uint64(base + sequence[np.uint64(row)] * width + column)] == score:
             score, row, column, length = before, row - 1, column - 1, length + 1
             continue
         if length:

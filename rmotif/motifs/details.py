@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from rmotif.motifs.alphabet import CODES, Sequences, text_of
+from rmotif.motifs.alphabet import CODES, PAIR_SCORES, Sequences, text_of
 from rmotif.motifs.banded import MARGIN, Band, align, band_for, profile_for, sequence_profile
 from rmotif.motifs.clustering import count_matches
 from rmotif.motifs.compiled import kernel
@@ -16,6 +16,8 @@ from rmotif.motifs.scan import Hits
 
 MOTIFS_SHOWN = 6
 _REACTIVE_FIRST = 1000
+_CLOSE = 3.5  # Half bits per residue: about 75% identity.
+_SHORT_END = 4  # Too few residues to pay for a gap.
 _LOWER_CASE, _GAP = ord("a"), ord("-")
 
 FOUND_MOTIF = np.dtype([(name, np.int32) for name in ("key", "start", "score", "merit")])
@@ -80,6 +82,23 @@ def likeness(queries: Sequences, found: Hits, members: pa.Array | pa.ChunkedArra
 
 
 @kernel
+def _without_gaps(sequence: np.ndarray, member: np.ndarray, guide: np.ndarray, blocks: np.ndarray) -> int:
+    """Write the one block of a close pair that needs no gap from end to end, and return 1; else return 0."""
+    diagonal = guide[len(guide) // 2, 1]
+    first = max(-diagonal, 0)
+    left, right = sequence[first:], member[first + diagonal :]
+    best = running = start = 0
+    for step in range(min(len(left), len(right))):
+        running += PAIR_SCORES[np.uint32(left[step] << 5 | right[step])]
+        if running <= 0:
+            running, start = 0, step + 1
+        if running > best:
+            best, blocks[0, 0], blocks[0, 2] = running, first + start, step + 1 - start
+    blocks[0, 1] = blocks[0, 0] + diagonal
+    return int(best >= _CLOSE * len(member) and blocks[0, 2] >= len(member) - _SHORT_END)
+
+
+@kernel
 def _compare(queries: Sequences, found: Hits, rows: Sequences, work: _Work, percents: np.ndarray) -> None:
     for index in range(len(found.hits)):
         hit = found.hits[index]
@@ -95,8 +114,10 @@ def _compare(queries: Sequences, found: Hits, rows: Sequences, work: _Work, perc
                 anchors += 1
         sequence = queries.residues[queries.offsets[hit.query] : queries.offsets[hit.query + 1]]
         member = work.member[:length]
-        sequence_profile(member, work.profile, np.int64(MARGIN))
-        count = align(sequence, work.profile, MARGIN, length, work.band, anchors, work.blocks)[1]
+        count = _without_gaps(sequence, member, work.band.guide[:anchors], work.blocks)
+        if count == 0:
+            sequence_profile(member, work.profile, np.int64(MARGIN))
+            count = align(sequence, work.profile, MARGIN, length, work.band, anchors, work.blocks)[1]
         if count:
             aligned, identical = count_matches(sequence, member, work.blocks[:count])
             first, last = work.blocks[0], work.blocks[count - 1]

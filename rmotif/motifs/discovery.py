@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 from rmotif.motifs.alphabet import encode
 from rmotif.motifs.blocks import Blocks, cut_blocks, observed_groups
 from rmotif.motifs.clustering import cluster
-from rmotif.motifs.compiled import in_parallel, offsets_of, spans
+from rmotif.motifs.compiled import in_parallel, spans
 from rmotif.motifs.completion import Completion, complete
 from rmotif.motifs.library import Library, assemble
 from rmotif.motifs.patterns import patterns_of
 from rmotif.motifs.profiles import Columns, alignments_of, summarise
 from rmotif.motifs.regions import ec_regions
-from rmotif.motifs.scan import Effort, Hits, scan
+from rmotif.motifs.scan import THOROUGH, Effort, Hits, joined, scan
 from rmotif.motifs.sites import annotated_sites, with_carried_sites
 from rmotif.motifs.tables import MotifTables
 from rmotif.store.connection import scratch
@@ -25,8 +25,8 @@ from rmotif.store.statements import statement
 BlockBuilder = Callable[[np.ndarray, Columns, pa.Table], Blocks]
 
 FAMILY_IDENTITY = 0.45
-_RELATIVES = Effort(depth=24, trailing=0.0, min_flank_matches=6)
-_LOOKALIKES = Effort(depth=1, trailing=1.0, min_flank_matches=6)
+_RELATIVES = THOROUGH._replace(min_window_matches=20, min_chain=32, depth=24, trailing=(0.0, 0.0))
+_LOOKALIKES = _RELATIVES._replace(depth=1)
 _MIN_DECOY_SCORE = 80
 
 
@@ -108,14 +108,8 @@ class Discovery:
         return MotifTables(families, members, sites, motifs), assemble(alignments, columns, motifs, sites)
 
     def _scan(self, library: Library, sequences: pa.ChunkedArray, effort: Effort) -> Hits:
-        pieces = spans(len(sequences), 500) or [(0, 0)]
-        parts = in_parallel(lambda span: scan(library, encode(sequences[slice(*span)]), effort), pieces, self.threads)
-        blocks_before = offsets_of(np.array([len(part.blocks) for part in parts]))
-        for (first, _), before, part in zip(pieces, blocks_before, parts, strict=False):
-            part.hits["query"] += first
-            part.hits["first_block"] += before
-            part.hits["end_block"] += before
-        return Hits(np.concatenate([part.hits for part in parts]), np.concatenate([part.blocks for part in parts]))
+        queries, pieces = encode(sequences), spans(len(sequences), 500) or [(0, 0)]
+        return joined(in_parallel(lambda span: scan(library, queries, effort, np.arange(*span)), pieces, self.threads))
 
 
 def _with_regions(families: pa.Table, regions: list[list[tuple[int, int]]]) -> pa.Table:

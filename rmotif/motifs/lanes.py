@@ -125,18 +125,15 @@ def largest(_: Any, vector: LanesType) -> Any:
 
 
 @instruction
-def count_equal(_: Any, left: types.Array, right: types.Array, index: types.Integer, limit: types.Integer) -> Any:
-    """How many of the 64 bytes from an index on, or of the first `limit` of them, two arrays share. Reads all 64."""
+def count_equal(_: Any, left: Any, left_start: Any, right: Any, right_start: Any, limit: Any) -> Any:
+    """At how many of the next 64 bytes, or of the first `limit` of them, two arrays agree. Reads all 64."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         vector, word = ir.VectorType(cgutils.int8_t, BYTES_AT_ONCE), ir.IntType(BYTES_AT_ONCE)
-        pointers = [
-            address(context, builder, kind, array, arguments[2])
-            for kind, array in zip((left, right), arguments, strict=False)
-        ]
+        pointers = address(context, builder, left, *arguments[:2]), address(context, builder, right, *arguments[2:4])
         loaded = [builder.load(builder.bitcast(pointer, vector.as_pointer()), align=1) for pointer in pointers]
         equal = builder.bitcast(builder.icmp_unsigned("==", *loaded), word)
-        beyond = builder.sub(word(BYTES_AT_ONCE), arguments[3])
+        beyond = builder.sub(word(BYTES_AT_ONCE), arguments[4])
         return builder.ctpop(builder.shl(equal, _larger(builder, beyond, word(0))))
 
-    return types.int64(left, right, types.int64, types.int64), generate
+    return types.int64(left, types.int64, right, types.int64, types.int64), generate

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rmotif.motifs.alphabet import ANY, BLOSUM62, UNKNOWN, Sequences
+from rmotif.motifs.alphabet import ANY, PAIR_SCORES, UNKNOWN, Sequences
 from rmotif.motifs.banded import GAP_OPEN
 from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.compiled import kernel, prefetch
+from rmotif.motifs.compiled import count_bits, kernel, prefetch
 from rmotif.motifs.lanes import BYTES_AT_ONCE, count_equal
 from rmotif.motifs.library import Library
 from rmotif.motifs.profiles import profile_base
@@ -77,7 +77,7 @@ def window_score(sequence: np.ndarray, profile: np.ndarray, width: int, start: i
     """The ungapped score of 15 residues from `start` against the columns from `column`."""
     score = 0
     for offset in range(max(0, -start, -column), min(WIDTH, len(sequence) - start, width - column)):
-        score += profile[sequence[start + offset] * width + column + offset]
+        score += profile[np.uint64(sequence[np.uint64(start + offset)] * width + column + offset)]
     return score
 
 
@@ -126,23 +126,24 @@ def _measure(library: Library, queries: Sequences, found: Hits, layout: Layout, 
             start = motif_start(layout, first, end, column, len(sequence))
             if start < 0:
                 continue
-            score = window_score(sequence, profile, width, start, column)
+            # Bit sets over the motif's columns keep this loop free of branches.
+            score = expected = fitting = invariant = anything = 0
+            for place in range(WIDTH):
+                residue, group = sequence[np.uint64(start + place)], motifs.groups[np.uint64(motif), place]
+                score += profile[np.uint64(residue * width + column + place)]
+                expected += columns.expected[np.uint64(offset + column + place)]
+                fitting |= (group >> residue & 1) << place
+                invariant |= (group & (group - 1) == 0) << place
+                anything |= (group == ANY) << place
+            variable = (1 << WIDTH) - 1 - invariant - anything
             result.motifs += 1
             result.motifs_found += score >= MIN_MOTIF_SCORE
             result.motif_score += max(score, 0)
-            result.motif_expected += _total(columns.expected[offset + column : offset + column + WIDTH]) // 4
-            groups, window = motifs.groups[motif], sequence[start:]
-            invariants = invariants_fit = variable = variable_fit = 0
-            for place in range(WIDTH):
-                group = groups[place]
-                fits, single = group >> window[place] & 1, group & (group - 1) == 0
-                several = (group != ANY) & (not single)
-                invariants, invariants_fit = invariants + single, invariants_fit + (fits & single)
-                variable, variable_fit = variable + several, variable_fit + (fits & several)
-            result.invariants += invariants
-            result.invariants_fit += invariants_fit
-            result.groups += variable
-            result.groups_fit += variable_fit
+            result.motif_expected += expected // 4
+            result.invariants += count_bits(invariant)
+            result.invariants_fit += count_bits(invariant & fitting)
+            result.groups += count_bits(variable)
+            result.groups_fit += count_bits(variable & fitting)
 
         for site in range(sites.first_site[family], sites.first_site[family + 1]):
             column = np.int64(sites.column[site])
@@ -190,9 +191,9 @@ def _nearest(residues: np.ndarray, rows: np.ndarray, width: int, size: int, step
     nearest, most, length = 0, -1, len(residues)
     for member in range(0, size, step):
         prefetch(rows, (member + 8 * step) * width)
-        row, identical, pace = rows[member * width :], 0, most / length
+        identical, pace = 0, most / length
         for start in range(0, length, BYTES_AT_ONCE):
-            identical += count_equal(residues, row, start, length - start)
+            identical += count_equal(residues, start, rows, member * width + start, length - start)
             if identical + _HOPELESS < pace * min(start + BYTES_AT_ONCE, length):
                 break
         if identical > most:
@@ -207,7 +208,7 @@ def _pair_score(sequence: np.ndarray, row: np.ndarray, first_column: int, blocks
         position, column, length = blocks[index, 0], blocks[index, 1], blocks[index, 2]
         left, right = sequence[position:], row[column - first_column :]
         for step in range(length):
-            score += BLOSUM62[left[step], right[step]]
+            score += PAIR_SCORES[np.uint32(left[step] << 5 | right[step])]
         if index:
             # Gaps cost half, since the member may well share them.
             score -= (

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rmotif.motifs.alphabet import BLOSUM62, Sequences
+from rmotif.motifs.alphabet import PAIR_SCORES, Sequences
 from rmotif.motifs.banded import ANCHOR, Band, align, band_for, chain, follow
-from rmotif.motifs.compiled import kernel, prefetch, touch
+from rmotif.motifs.compiled import kernel, offsets_of, prefetch, touch
+from rmotif.motifs.lanes import BYTES_AT_ONCE, count_equal
 from rmotif.motifs.library import Library
-from rmotif.motifs.profiles import profile_base
+from rmotif.motifs.profiles import Columns, profile_base
 from rmotif.motifs.seeds import STEP, LookUp, SeedIndex, look_up, look_up_for
 from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, pack
 
@@ -16,20 +17,28 @@ from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, pack
 class Effort(NamedTuple):
     """How hard to look. Scores are in half bits."""
 
+    # Every how many positions a seed is looked up: at first and after finding nothing, after a remote match, and
+    # after one so close that only close rivals matter.
+    strides: tuple[int, int, int]
+    min_flank_matches: int  # Of the 16 letters around a seed.
+    min_window_matches: int  # Of the 64.
+    min_chain: int
     depth: int  # Families rescored for any one part of a protein.
-    trailing: float  # The share of the best chain there that another family's must reach.
-    min_flank_matches: int = 7
-    min_chain: int = 32
+    # The share of the best chain there that another family's must reach, from a remote match to a close one.
+    trailing: tuple[float, float]
 
 
-USUAL = Effort(depth=8, trailing=0.35)
-MIN_SCORE = 56
+USUAL = Effort((2, 1, 5), min_flank_matches=5, min_window_matches=21, min_chain=28, depth=8, trailing=(0.3, 0.45))
+THOROUGH = Effort((1, 1, 1), min_flank_matches=5, min_window_matches=0, min_chain=26, depth=12, trailing=(0.25, 0.45))
+_CLOSE_ANCHOR = 130
+_SHORT = 200  # Residues. A short protein has few seeds, so it starts with all of them.
 _MIN_ANCHOR = 40
+MIN_SCORE = 56
 _ANCHOR_COST = 18  # What chance alone gives, taken off so that weak anchors do not add up.
 _BEFORE, _AFTER = 16, 32  # The window in which a seed is extended.
 _ANCHORS_PER_RESIDUE = 24
+_WINDOW_BEFORE = (BYTES_AT_ONCE - SPAN) // 2
 _AHEAD = 12
-_PAIR_SCORES = BLOSUM62.ravel()
 
 # Ends are exclusive, and everything counts from 0.
 HIT = np.dtype(
@@ -68,12 +77,14 @@ class _Work(NamedTuple):
     shortlist: np.ndarray
 
 
-def scan(library: Library, queries: Sequences, effort: Effort = USUAL) -> Hits:
+def scan(library: Library, queries: Sequences, effort: Effort = USUAL, chosen: np.ndarray | None = None) -> Hits:
+    """The hits of all queries, or of those at the chosen places."""
+    chosen = np.arange(len(queries.offsets) - 1) if chosen is None else chosen
     depth = effort.depth
-    lengths = np.diff(queries.offsets)
+    lengths = queries.offsets[chosen + 1] - queries.offsets[chosen]
     longest, families = int(lengths.max(initial=0)), len(library.columns.diversity)
     work = _Work(
-        np.empty(longest, np.uint8),
+        np.empty(longest + BYTES_AT_ONCE, np.uint8),
         np.empty(longest + 2 * SPAN + 1, np.uint32),
         look_up_for(len(library.columns.letter)),
         np.empty(_ANCHORS_PER_RESIDUE * (longest + STEP), ANCHOR),
@@ -83,14 +94,14 @@ def scan(library: Library, queries: Sequences, effort: Effort = USUAL) -> Hits:
     )
     # Room for the worst case; the pages that stay untouched cost nothing.
     hits = np.empty(int(_shortlist_size(lengths, depth).sum()), HIT)
-    blocks = np.empty((2 * depth * len(queries.residues) + longest + 1, 3), np.int32)
+    blocks = np.empty((depth * lengths.sum() // 2 + longest + 1, 3), np.int32)
     first_column, columns = library.alignments.first_column, library.columns
     count, used = _scan(
         queries,
+        chosen,
         library.seeds,
         first_column,
-        columns.consensus,
-        columns.profile,
+        columns,
         effort,
         work,
         band_for(longest),
@@ -100,6 +111,15 @@ def scan(library: Library, queries: Sequences, effort: Effort = USUAL) -> Hits:
     return Hits(hits[:count].copy(), blocks[:used].copy())
 
 
+def joined(parts: list[Hits]) -> Hits:
+    """Several scans of the same queries, one after the other."""
+    hits = np.concatenate([part.hits for part in parts])
+    blocks_before = offsets_of(np.array([len(part.blocks) for part in parts]))[:-1]
+    for field in ("first_block", "end_block"):
+        hits[field] += np.repeat(blocks_before, [len(part.hits) for part in parts])
+    return Hits(hits, np.concatenate([part.blocks for part in parts]))
+
+
 def _shortlist_size(length: int | np.ndarray, depth: int) -> np.ndarray:
     return np.asarray(depth * (4 + length // 200))
 
@@ -107,10 +127,10 @@ def _shortlist_size(length: int | np.ndarray, depth: int) -> np.ndarray:
 @kernel
 def _scan(
     queries: Sequences,
+    wanted: np.ndarray,
     seeds: SeedIndex,
     first_column: np.ndarray,
-    consensus: np.ndarray,
-    profile: np.ndarray,
+    columns: Columns,
     effort: Effort,
     work: _Work,
     band: Band,
@@ -118,13 +138,13 @@ def _scan(
     blocks: np.ndarray,
 ) -> tuple[int, int]:
     count = used = 0
-    depth = effort.depth
-    for query in range(len(queries.offsets) - 1):
+    depth, profile = effort.depth, columns.profile
+    for query in wanted:
         sequence = queries.residues[queries.offsets[query] : queries.offsets[query + 1]]
-        touched = _find_anchors(sequence, seeds, first_column, consensus, effort, work)
+        touched = _find_anchors(sequence, seeds, first_column, columns, effort, work)
         ranked = _rank(work, touched, effort.min_chain, work.shortlist[: depth * (4 + len(sequence) // 200)])
-        chosen = work.shortlist[: _choose(work.anchors, work.shortlist[:ranked], effort, band.guide)]
-        first_hit, limit = count, used + 2 * depth * len(sequence)
+        chosen = work.shortlist[: _choose(work.anchors, work.shortlist[:ranked], effort, len(sequence), band.guide)]
+        first_hit, limit = count, used + depth * len(sequence) // 2
         for candidate in chosen:
             family = np.int64(candidate.family)
             base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
@@ -148,20 +168,23 @@ def _scan(
 
 @kernel
 def _find_anchors(
-    sequence: np.ndarray, seeds: SeedIndex, first_column: np.ndarray, consensus: np.ndarray, effort: Effort, work: _Work
+    sequence: np.ndarray, seeds: SeedIndex, first_column: np.ndarray, columns: Columns, effort: Effort, work: _Work
 ) -> int:
     """Link each family's anchors from work.latest. Returns how many families have any."""
     for position in range(len(sequence)):
         work.letters[position] = LETTER_OF[sequence[position]]
     pack(work.letters[: len(sequence)], QUERY_BLANK, work.packed)
-    anchors = touched = 0
+    work.letters[len(sequence) : len(sequence) + BYTES_AT_ONCE] = QUERY_BLANK
+    consensus, anchors, touched, stride = columns.consensus, 0, 0, effort.strides[int(len(sequence) < _SHORT)]
     for first in range(0, len(sequence) - SPAN + 1, STEP):
         end = min(first + STEP, len(sequence) - SPAN + 1)
         matches = work.look_up.matches[
-            : look_up(seeds, work.packed, first, end, effort.min_flank_matches, work.look_up)
+            : look_up(seeds, work.packed, first, end, stride, effort.min_flank_matches, work.look_up)
         ]
+        matches = matches[: _sift(matches, work.letters, first_column, columns, effort.min_window_matches)]
         # The allowance grows along the protein, so a repetitive start cannot starve its end.
         allowance = _ANCHORS_PER_RESIDUE * (first + STEP)
+        best = 0
         for index in range(-_AHEAD, len(matches)):
             if index + _AHEAD < len(matches):
                 coming = first_column[matches[index + _AHEAD].family] + matches[index + _AHEAD].column
@@ -175,10 +198,10 @@ def _find_anchors(
                 unseen = work.anchors[latest].position + _AFTER
                 if position + SPAN <= unseen:
                     continue
-            columns = consensus[first_column[family] : first_column[family + 1]]
-            score = _extend(sequence, columns, position, diagonal)
+            score = _extend(sequence, consensus[first_column[family] : first_column[family + 1]], position, diagonal)
             if score < _MIN_ANCHOR or anchors == allowance:
                 continue
+            best = max(best, score)
             if latest < 0:
                 work.touched[touched] = family
                 touched += 1
@@ -187,7 +210,25 @@ def _find_anchors(
             anchor.score = score - _ANCHOR_COST
             work.latest[family] = anchors
             anchors += 1
+        stride = effort.strides[(best > 0) + (best >= _CLOSE_ANCHOR)]
     return touched
+
+
+@kernel
+def _sift(matches: np.ndarray, letters: np.ndarray, first_column: np.ndarray, columns: Columns, least: int) -> int:
+    """Move to the front the matches that agree in enough of the 64 letters around them. Returns how many."""
+    for match in matches:
+        match.entry = first_column[np.uint32(match.family)] + match.column
+        prefetch(columns.letter, match.entry - _WINDOW_BEFORE)
+        prefetch(columns.letter, match.entry - _WINDOW_BEFORE + BYTES_AT_ONCE - 1)
+    count = 0
+    for index in range(len(matches)):
+        match = matches[index]
+        before = min(_WINDOW_BEFORE, match.position, match.column)
+        agreeing = count_equal(letters, match.position - before, columns.letter, match.entry - before, BYTES_AT_ONCE)
+        matches[np.uint32(count)] = match
+        count += agreeing >= least
+    return count
 
 
 @kernel
@@ -198,7 +239,7 @@ def _extend(sequence: np.ndarray, columns: np.ndarray, position: int, diagonal: 
     left, right = sequence[start:end], columns[start + diagonal : end + diagonal]
     best = running = 0
     for step in range(len(left)):
-        running = max(running + _PAIR_SCORES[np.uint32(left[step] << 5 | right[step])], 0)
+        running = max(running + PAIR_SCORES[np.uint32(left[step] << 5 | right[step])], 0)
         best = max(best, running)
     return best
 
@@ -223,7 +264,7 @@ def _rank(work: _Work, touched: int, min_chain: int, shortlist: np.ndarray) -> i
 
 
 @kernel
-def _choose(anchors: np.ndarray, shortlist: np.ndarray, effort: Effort, guide: np.ndarray) -> int:
+def _choose(anchors: np.ndarray, shortlist: np.ndarray, effort: Effort, length_of_query: int, guide: np.ndarray) -> int:
     """Move to the front the families worth rescoring: the best few for each part of the protein."""
     count = 0
     for index in range(len(shortlist)):
@@ -237,7 +278,8 @@ def _choose(anchors: np.ndarray, shortlist: np.ndarray, effort: Effort, guide: n
                 > candidate.end - candidate.start
             ):
                 rivals, best = rivals + 1, max(best, chosen.total)
-        if rivals < effort.depth and candidate.total >= effort.trailing * best:
+        trailing = max(effort.trailing[0], min(0.3 * best / length_of_query, effort.trailing[1]))
+        if rivals < effort.depth and candidate.total >= trailing * best:
             shortlist[count] = candidate
             count += 1
     return count

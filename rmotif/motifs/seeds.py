@@ -11,13 +11,15 @@ from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.compiled import count_bits, frozen, kernel, prefetch
 from rmotif.motifs.words import FAMILY_BLANK, FLANKS_AT_ONCE, SPAN, WORDS, flanks_of, matching_flanks, pack, word_of
 
-STEP = 512  # Positions looked up at a time.
+STEP = 128  # Positions looked up at a time.
 # A word expected in more places than this costs more than it finds, and is left out.
 _MIN_BUCKET_LIMIT = 48
 _COLUMNS_PER_BUCKET_PLACE = 400_000
 _AHEAD = 24
+_RUNS_WRITTEN_ANYWAY = 4  # Cheaper than guessing wrong how many a word has.
 
 MATCH = np.dtype([("position", np.int32), ("family", np.int32), ("column", np.int32), ("entry", np.uint32)])
+# Up to eight entries of one word, with a bit for each that is still in the running.
 _RUN = np.dtype([("position", np.int32), ("entry", np.uint32), ("entries", np.int32)])
 
 
@@ -103,43 +105,45 @@ def _fill(
 
 
 @kernel
-def look_up(index: SeedIndex, packed: np.ndarray, first: int, end: int, min_flank_matches: int, work: LookUp) -> int:
-    """Write to work.matches the entries that match the words at positions first to end. Returns how many.
+def look_up(index: SeedIndex, packed: np.ndarray, first: int, end: int, stride: int, least: int, work: LookUp) -> int:
+    """Write to work.matches the entries with the words at range(first, end, stride) and `least` flanking letters.
 
-    Each loop is kept short and regular, so that the CPU can wait for many cache misses at once.
+    Returns how many. The loops are short and all but free of branches, so that the CPU can wait for many cache
+    misses at once. Unsigned indices spare the check for negative ones.
     """
-    words, runs, matches = work.words[: end - first], work.runs, work.matches
-    eights = packed[SPAN + first :]
+    words, runs, matches = work.words[: (end - first + stride - 1) // stride], work.runs, work.matches
     for step in range(len(words)):
-        words[step] = word_of(eights[step])
-    for word in words[:_AHEAD]:
-        prefetch(index.first_entry, word)
+        words[step] = word_of(packed[np.uint32(SPAN + first + step * stride)])
+        prefetch(index.first_entry, words[step])
     run_count = 0
     for step in range(len(words)):
-        prefetch(index.first_entry, words[min(step + _AHEAD, len(words) - 1)])
         start = index.first_entry[words[step]]
-        size = index.first_entry[words[step] + 1] - start
+        size = index.first_entry[np.uint32(words[step] + 1)] - start
         needed = (size + FLANKS_AT_ONCE - 1) // FLANKS_AT_ONCE
-        for part in range(max(needed, 3)):
+        for part in range(max(needed, _RUNS_WRITTEN_ANYWAY)):
             run = runs[np.uint32(run_count + part)]
-            run.position, run.entry = first + step, start + part * FLANKS_AT_ONCE
-            run.entries = min(size - part * FLANKS_AT_ONCE, FLANKS_AT_ONCE)
+            run.position, run.entry = first + step * stride, start + part * FLANKS_AT_ONCE
+            run.entries = (1 << min(max(size - part * FLANKS_AT_ONCE, 0), FLANKS_AT_ONCE)) - 1
         run_count += needed
-    count = 0
-    for place in range(-_AHEAD, run_count):
+    for run in runs[: min(_AHEAD, run_count)]:
+        prefetch(index.flanks, run.entry)
+    passed = 0
+    for place in range(run_count):
         coming = runs[np.uint32(min(place + _AHEAD, run_count))]
         prefetch(index.flanks, coming.entry)
         prefetch(index.flanks, coming.entry + FLANKS_AT_ONCE - 1)
-        if place < 0:
-            continue
-        run = runs[place]
-        own = flanks_of(packed, np.uint32(run.position))
-        passing = matching_flanks(index.flanks, run.entry, own, min_flank_matches) & (1 << run.entries) - 1
-        while passing:
-            entry = run.entry + count_bits((passing & -passing) - 1)
-            prefetch(index.places, entry)
-            matches[count].position, matches[count].entry = run.position, entry
-            count, passing = count + 1, passing & passing - 1
+        position, entry, entries = runs[place].position, runs[place].entry, runs[place].entries
+        passing = matching_flanks(index.flanks, entry, flanks_of(packed, np.uint32(position)), least) & entries
+        kept = runs[np.uint32(passed)]
+        kept.position, kept.entry, kept.entries = position, entry, passing
+        passed += passing != 0
+    count = place = 0
+    while place < passed:
+        run, match = runs[np.uint32(place)], matches[np.uint32(count)]
+        match.position, match.entry = run.position, run.entry + count_bits((run.entries & -run.entries) - 1)
+        prefetch(index.places, match.entry)
+        run.entries &= run.entries - 1
+        count, place = count + 1, place + (run.entries == 0)
     for match in matches[:count]:
         where = np.int64(index.places[match.entry])
         match.family, match.column = where >> 32, where & 0xFFFFFFFF

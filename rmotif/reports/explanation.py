@@ -97,7 +97,7 @@ def explain(connection: Connection, protein_id: str, batch: str | None) -> Expla
     taxonomy = taxa.known(connection)
     lineage = taxonomy.lineage(own_taxon) or taxonomy.lineage(batch_taxon)
     query = pa.table([[sequence], [interpro], [lineage]], schema=QUERIES)
-    scan = annotator.gatherer.scan(query["sequence"])
+    scan = annotator.gatherer.scan(query)
     [context] = annotator.gatherer.contexts([query], threads=1)
     rows, runners_up = (table.to_pylist() for table in annotator.decide(scan, context))
 

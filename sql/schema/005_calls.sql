@@ -26,7 +26,7 @@ CREATE TABLE stored_calls (
     stop INTEGER,  -- Last residue of that region.
     evidence VARCHAR,  -- motifs, rules or both.
     family_id INTEGER,  -- The family behind the call; for no_call, the best matching one.
-    nearest_id VARCHAR,  -- That family's most similar reference protein.
+    nearest_id VARCHAR,  -- The most similar reference protein found with the EC number, or in that family.
     identity DOUBLE,  -- Percent identity to it.
     coverage DOUBLE,  -- Percent of it that is aligned.
     motif_keys INTEGER[],  -- Motifs found.

@@ -64,19 +64,19 @@ def test_rescoring_in_a_band_loses_little_and_invents_nothing(library):
     assert hits["score"].sum() > 0.97 * exact.sum()
 
 
-@given(st.sampled_from(list(sample.queries().values())), st.integers(5, 9))
-def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, protein, least):
+@given(st.sampled_from(list(sample.queries().values())), st.integers(5, 9), st.integers(1, 5))
+def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, protein, least, stride):
     letters = LETTER_OF[encode(pa.array([protein[:120]])).residues]
     packed, work = np.empty(len(letters) + 2 * SPAN + 1, np.uint32), look_up_for(0)
     pack(letters, QUERY_BLANK, packed)
-    count = look_up(library.seeds, packed, 0, len(letters) - SPAN + 1, least, work)
+    count = look_up(library.seeds, packed, 0, len(letters) - SPAN + 1, stride, least, work)
 
     places = library.seeds.places.astype(np.int64)
     family, column = places >> 32, places & 0xFFFFFFFF
     first_column, theirs = library.alignments.first_column, library.columns.letter
     starts, expected = first_column[family] + column, set()
     first_letters = theirs[starts].astype(int) * 16 + theirs[starts + 1]
-    for position in range(len(letters) - SPAN + 1):
+    for position in range(0, len(letters) - SPAN + 1, stride):
         entries = np.flatnonzero(first_letters == int(letters[position]) * 16 + int(letters[position + 1]))
         for offset in SEED_OFFSETS:
             entries = entries[theirs[starts[entries] + offset] == letters[position + offset]]

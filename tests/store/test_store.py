@@ -12,7 +12,13 @@ from rmotif.store import migrations, views
 from rmotif.store.connection import connect
 
 # A released migration never changes: a new one follows it.
-RELEASED = {}
+RELEASED = {
+    1: "4110625d3167930d",
+    2: "bcc3d59edd97297d",
+    3: "c14ad0bc8fcbcfc5",
+    4: "1b1aa06c25cc77e8",
+    5: "32be428f1ca10a47",
+}
 
 
 def test_released_migrations_are_unchanged():

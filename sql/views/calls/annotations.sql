@@ -9,7 +9,7 @@ SELECT
     c.stop,  -- Last residue of that region.
     e.name AS ec_name,
     c.evidence,  -- motifs, rules or both.
-    c.nearest_id,  -- The most similar reference protein in the family behind the call.
+    c.nearest_id,  -- The most similar reference protein found with the EC number.
     c.identity,  -- Percent identity to it.
     c.coverage,  -- Percent of it that is aligned.
     'M' || nullif(array_to_string(c.motif_keys, ',M'), '') AS motif_ids,  -- Motifs found.
