@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from corpus import Split, ecs_of, write_fasta
-from scoring import Call
 from sklearn.ensemble import HistGradientBoostingClassifier
-from support import Measured, measure
+
+from benchmarks.corpus import Split, ecs_of, write_fasta
+from benchmarks.scoring import Call
+from benchmarks.support import Measured, measure
 
 _DIAMOND_FIELDS = ("qseqid", "sseqid", "pident", "bitscore", "qlen", "slen", "qcovhsp", "scovhsp")
 _MMSEQS_FIELDS = "query,target,pident,bits,qlen,tlen,qcov,tcov"

@@ -1,6 +1,6 @@
 """rmotif beside DIAMOND and MMseqs2: accuracy, whole-process time and peak memory, as Markdown tables.
 
-    python benchmarks/compare.py CORPUS WORK_FOLDER [--only genome random speed] [--mmseqs]
+    python -m benchmarks.compare CORPUS WORK_FOLDER [--only genome random speed] [--mmseqs]
 
 Needs `diamond` (Debian's diamond-aligner), and for --mmseqs Debian's mmseqs2. Trained databases are kept in the work
 folder and used again; delete them after changing how training works.
@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-from aligners import RANKING_THRESHOLD, Aligners, best_hit_calls, ranked_calls
-from corpus import Row, Split, leave_out, lineage_of, random_split, read_rows, write_fasta, write_table
-from hard_cases import hard_cases
-from scoring import Call, accuracy
-from support import RMOTIF, Measured, measure, write_distinct_proteins
 
+from benchmarks.aligners import RANKING_THRESHOLD, Aligners, best_hit_calls, ranked_calls
+from benchmarks.corpus import Row, Split, leave_out, lineage_of, random_split, read_rows, write_fasta, write_table
+from benchmarks.hard_cases import hard_cases
+from benchmarks.scoring import Call, accuracy
+from benchmarks.support import RMOTIF, Measured, measure, write_distinct_proteins
 from rmotif.calling.annotator import Annotator
 from rmotif.resources import granted_threads
 from rmotif.rules.matching import Matcher

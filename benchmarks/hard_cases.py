@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from corpus import Row, ecs_of
+from benchmarks.corpus import Row, ecs_of
 
 Annotate = Callable[[list[Row]], list[Row]]
 _PAIRS = 2000

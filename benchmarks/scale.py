@@ -1,6 +1,6 @@
 """How `rmotif annotate` scales: whole-process time, memory and disk by size, resuming, and the time of each stage.
 
-    python benchmarks/scale.py CORPUS TRAINED.duckdb --sizes 100000 1000000 10000000
+    python -m benchmarks.scale CORPUS TRAINED.duckdb --sizes 100000 1000000 10000000
 
 The trained database is only copied. Ten million proteins need about 15 GB in the temporary folder.
 """
@@ -14,10 +14,9 @@ import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from stages import Stages, time_stages
-from support import RMOTIF, Measured, measure, write_distinct_proteins
-
 import rmotif
+from benchmarks.stages import Stages, time_stages
+from benchmarks.support import RMOTIF, Measured, measure, write_distinct_proteins
 from rmotif.cli.console import show_table
 from rmotif.resources import format_size, granted_threads
 

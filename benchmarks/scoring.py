@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from corpus import Row, ecs_of
+
+from benchmarks.corpus import Row, ecs_of
 
 
 class Call(NamedTuple):

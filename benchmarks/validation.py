@@ -1,6 +1,6 @@
 """Compares training settings on held-out organisms of a reference, so that no benchmark protein is used in tuning.
 
-    python benchmarks/validation.py DATABASE
+    python -m benchmarks.validation DATABASE
 
 Each of training's folds is annotated by a classifier fitted on the other half of the folds.
 """
