@@ -104,7 +104,7 @@ def _against_truth(
 ) -> Examples:
     truth = [{label_name(ec, weigher.labels.partial) for ec in numbers} for numbers in ecs]
     # An enzyme whose numbers are too partial to tell is no example either way.
-    usable = (weight > 0) & np.array([names != {None} for names in truth])
+    usable = (weight > 0) & np.array([names != {None} for names in truth], bool)
     evidence = weigher.weigh(scan.of(usable), context.of(usable))
     query, names = evidence.candidates["query"], pc.take(weigher.labels.names, evidence.candidates["label"]).to_pylist()
     right = np.array([name in truth[row] for row, name in zip(query, names, strict=True)], bool)

@@ -53,6 +53,12 @@ def test_unreviewed_entries_are_learned_from_only_on_request(empty, tmp_path):
     assert empty.train(unreviewed, include_unreviewed=True).proteins == 74
 
 
+def test_a_reference_needs_neither_interpro_entries_nor_sites(empty, tmp_path):
+    summary = empty.train(few(tmp_path, 6, **{"InterPro": "", "Active site": ""}))
+    assert summary.reactive_motifs == empty.sql("FROM rules WHERE kind != 'motif'").num_rows == 0
+    assert empty.annotate(SAMPLE / "query.faa", SAMPLE / "query.interproscan.tsv").statuses.called > 100
+
+
 def test_a_reference_without_ecs_is_refused(empty):
     with pytest.raises(RmotifError, match="has an EC number"):
         empty.train(SAMPLE / "query.faa")
