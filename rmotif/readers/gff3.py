@@ -64,6 +64,12 @@ def names_of(contig: str, attributes: dict[str, str]) -> list[str]:
     return list(dict.fromkeys(filter(None, names)))
 
 
+def cds_of(contig: str, attributes: dict[str, str]) -> tuple[str | None, ...]:
+    """What the lines of one CDS share. Their IDs may differ, and copies of a gene may have one protein_id."""
+    shared = tuple(map(attributes.get, ("protein_id", "parent", "locus_tag")))
+    return (contig, *shared) if any(shared) else (contig, attributes.get("id"), attributes.get("transcript_id"))
+
+
 def ecs_of(attributes: dict[str, str]) -> tuple[str, ...]:
     references = [reference.strip() for reference in attributes.get("dbxref", "").split(",")]
     own = [reference for reference in references if reference.upper().startswith("EC:")]
@@ -90,6 +96,6 @@ def _coding_lines(source: Source) -> Iterator[tuple[object, Aside]]:
             fragment = fragment or any(mark in attributes for mark in _MARKS_OF_A_FRAGMENT)
             aside = Aside(names, number, ecs=ecs_of(attributes), gene=gene, fragment=fragment)
         found = True
-        yield (contig, attributes.get("protein_id") or attributes.get("parent") or names[0]), aside
+        yield cds_of(contig, attributes), aside
     if not found:
         raise source.error("this GFF3 has no CDS features. Give the file that the gene caller wrote.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from rmotif.readers.gff3 import attributes_of, ecs_of, feature_lines, names_of
+from rmotif.readers.gff3 import attributes_of, cds_of, ecs_of, feature_lines, names_of
 from rmotif.readers.sides import PRODIGAL_ID, short_id
 from rmotif.readers.source import Source
 from rmotif.writers.additions import CalledProtein
@@ -24,6 +24,7 @@ class _Feature:
     product: str | None
     ecs: tuple[str, ...]
     parents: list[str]
+    cds: object  # What the lines of one CDS share.
 
 
 def edits(template: Path, placement: Placement) -> dict[int, Edit]:
@@ -34,16 +35,28 @@ def edits(template: Path, placement: Placement) -> dict[int, Edit]:
         parts = coding.get(protein.protein_id, [])
         if parts and _known_start(protein) not in (None, *(part.start for part in parts)):
             placement.differing.add(protein.protein_id)
-        elif parts:
-            parents = [transcripts[name] for name in parts[0].parents if name in transcripts]
-            own_ecs = [ec for feature in parts + parents for ec in feature.ecs]
-            product = next((feature.product for feature in parts + parents if feature.product), None)
-            addition = placement.addition(protein, own_ecs, product)
-            if addition.ecs:
-                found |= {part.line: partial(_edited, addition.ecs, addition.product) for part in parts}
-            if addition.product:
-                renamed = [parent for parent in parents if parent.product and parent.product == product]
-                found |= {parent.line: partial(_edited, [], addition.product) for parent in renamed}
+            continue
+        copies = defaultdict(list)  # RefSeq gives identical genes one protein, but each has its own product.
+        for part in parts:
+            copies[part.cds].append(part)
+        for lines in copies.values():
+            parents = [transcripts[name] for name in lines[0].parents if name in transcripts]
+            found |= _edits_of_cds(protein, lines, parents, placement)
+    return found
+
+
+def _edits_of_cds(
+    protein: CalledProtein, parts: list[_Feature], parents: list[_Feature], placement: Placement
+) -> dict[int, Edit]:
+    own_ecs = [ec for feature in parts + parents for ec in feature.ecs]
+    product = next((feature.product for feature in parts + parents if feature.product), None)
+    addition = placement.addition(protein, own_ecs, product)
+    found: dict[int, Edit] = {}
+    if addition.ecs:
+        found |= {part.line: partial(_edited, addition.ecs, addition.product) for part in parts}
+    if addition.product:
+        renamed = [parent for parent in parents if parent.product and parent.product == product]
+        found |= {parent.line: partial(_edited, [], addition.product) for parent in renamed}
     return found
 
 
@@ -64,7 +77,8 @@ def _read(template: Path, proteins: list[CalledProtein]) -> tuple[dict[str, list
             attributes = attributes_of(column)
             with source.parsing(f"this {kind}", line):
                 parents = attributes.get("parent", "").split(",")
-                feature = _Feature(line, int(start), attributes.get("product"), ecs_of(attributes), parents)
+                cds = cds_of(contig, attributes)
+                feature = _Feature(line, int(start), attributes.get("product"), ecs_of(attributes), parents, cds)
             if kind != "CDS":
                 transcripts[attributes.get("id", f"line {line}")] = feature
             elif attributes.get("pseudo", "false").lower() == "false" and "pseudogene" not in attributes:

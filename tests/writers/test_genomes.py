@@ -173,3 +173,14 @@ def test_a_spliced_gene_has_its_product_on_the_transcript(tmp_path, product, exp
     genome = gff3_file(tmp_path / "g.gff", ("mRNA", 1, f"ID=g-T1;product={product}"), *exons)
     write(tmp_path / "out.gff", call("g-T1", "1.1.1.1", ec_name="ADH"), template=genome)
     assert read_gff3(tmp_path / "out.gff") == expected
+
+
+def test_copies_of_a_gene_with_one_protein_are_judged_each_by_its_own_product(tmp_path):
+    products = ["hypothetical protein", "our dehydrogenase", "hypothetical protein"]
+    copies = [
+        ("CDS", 100 * copy + 1, f"ID=cds-WP_1.1-{copy};Parent=gene-{copy};product={product};protein_id=WP_1.1")
+        for copy, product in enumerate(products)
+    ]
+    genome = gff3_file(tmp_path / "g.gff", *copies)
+    write(tmp_path / "out.gff", call("WP_1.1", "1.1.1.1", ec_name="ADH"), template=genome)
+    assert read_gff3(tmp_path / "out.gff") == [([name], ["1.1.1.1"]) for name in ("ADH", "our dehydrogenase", "ADH")]

@@ -65,3 +65,15 @@ def test_the_product_in_a_header(header, product):
 def test_only_a_product_that_says_nothing_is_hypothetical():
     assert all(map(is_hypothetical, ["hypothetical protein", "conserved hypothetical protein", "Unknown protein"]))
     assert not any(map(is_hypothetical, ["hypothetical oxidoreductase", "putative kinase", "protein kinase"]))
+
+
+def test_refseqs_headers_give_the_bare_product(tmp_path):
+    headers = [
+        "MULTISPECIES: hypothetical protein [Bacillus]",
+        "hypothetical protein, partial [Bacillus subtilis]",
+        "MULTISPECIES: superoxide dismutase [Mn] [Bacillus cereus group]",
+    ]
+    calls = [call(f"WP_{n}.1", "1.1.1.1", ec_name="ADH", description=header) for n, header in enumerate(headers)]
+    write(tmp_path / "out.pf", *calls)
+    functions = [line for line in (tmp_path / "out.pf").read_text().splitlines() if line.startswith("FUNCTION")]
+    assert functions == ["FUNCTION\tADH", "FUNCTION\tADH", "FUNCTION\tsuperoxide dismutase [Mn]"]
