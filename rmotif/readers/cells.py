@@ -4,6 +4,7 @@ import re
 import sys
 from functools import lru_cache
 
+from rmotif import ec
 from rmotif.readers import uniprot
 from rmotif.readers.records import Organism
 
@@ -30,6 +31,14 @@ def fragment(text: str) -> bool | None:
 
 def ecs_in_text(text: str) -> list[str]:
     return uniprot.ecs_in(text, in_brackets=True)
+
+
+def spilled_ecs(text: str) -> tuple[str, ...]:
+    """EC numbers typed past their own cell. Anything else there is a remark, and so is a number such as 2 or 3.5."""
+    try:
+        return ec.parse(text) if text.count(".") > 1 else ()
+    except ec.BadEc:
+        return ()
 
 
 def interpro_hits(text: str) -> list[tuple[str, None, None]]:

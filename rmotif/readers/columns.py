@@ -55,6 +55,19 @@ class Header:
         return len({*self.places.values(), *self.ecs, *self.sites})
 
     @property
+    def unnamed_after_ecs(self) -> list[int]:
+        """Where a second EC number lands when it is typed after the table's own separator, without quotes."""
+        places = list(self.ecs)
+        for place, cell in enumerate(self.cells):
+            if place - 1 in places and not cell.strip():
+                places.append(place)
+        return places[len(self.ecs) :]
+
+    @property
+    def ends_with_ecs(self) -> bool:
+        return len(self.cells) - 1 in (*self.ecs, *self.unnamed_after_ecs)
+
+    @property
     def is_complete(self) -> bool:
         return "id" in self.places and "sequence" in self.places
 

@@ -72,6 +72,7 @@ class Table:
         if "fragment" in header.places:
             found["fragment"] = parsed("fragment", cells.fragment, place("fragment"))
         ecs = [parsed("ecs", ec.parse, column) for column in header.ecs]
+        ecs += [parsed("ecs", cells.spilled_ecs, column) for column in header.unnamed_after_ecs]
         if header.is_uniprot:
             ecs += [parsed("ecs", cells.ecs_in_text, place(text)) for text in ("description", "reactions")]
         found["ecs"] = _joined_lists(ecs, len(ids))
@@ -143,6 +144,8 @@ class Table:
         width = len(self._header.cells)
         if not "".join(row).strip() or (len(row) == 1 and row[0].startswith("#")):
             return False
+        if len(row) > width and self._header.ends_with_ecs and all(map(_is_spill, row[width:])):
+            row[width - 1 :] = [";".join(filter(str.strip, row[width - 1 :]))]
         if "".join(row[width:]).strip():
             advice = "Put quotes around a cell that holds the separator."
         elif len(row) <= max(self._header.places["id"], self._header.places.get("sequence", 0)):
@@ -151,6 +154,10 @@ class Table:
             row[:] = row[:width] + [""] * (width - len(row))
             return True
         raise self._source.error(f"the header has {width} columns and this row has {len(row)}. {advice}", line)
+
+
+def _is_spill(text: str) -> bool:
+    return not text.strip() or bool(cells.spilled_ecs(text))
 
 
 def _joined_lists(lists: list[pa.Array], rows: int) -> pa.Array:

@@ -22,8 +22,18 @@ CLEAN = f"id\tsequence\tEC\n001\t{A}\t1.1.1.1; 2.7.1.-\nNA\t{B}\t\n"
         f'"id", "sequence", "EC"\n"001", "{A[:60]}\n{A[60:]}", "1.1.1.1 2.7.1.-"\n"NA", "{B}", "NA"\n',
         f"id\tsequence\tEC\n001\t{A}\t1.1.1.1\n001\t{A}\t2.7.1.-\nid\tsequence\tEC\nNA\t{B}\n",
         f'id\tnote\tsequence\tEC 1\tEC 2\n001\t"odd" one\t{A}\t1.1.1.1\t2.7.1.-\nNA\t"open\t{B}\t\t\n',
+        f"id;sequence;EC\n001;{A};1.1.1.1; 2.7.1.-\nNA;{B};\n",
+        f"id,sequence,EC,,\n001,{A},1.1.1.1,2.7.1.-,checked\nNA,{B},,2,\n",
     ],
-    ids=["Excel CSV", "title, semicolons, order", "all quoted", "a row per EC", "bare quotes, two EC columns"],
+    ids=[
+        "Excel CSV",
+        "title, semicolons, order",
+        "all quoted",
+        "a row per EC",
+        "bare quotes, two EC columns",
+        "ECs past the last column",
+        "ECs in unnamed columns",
+    ],
 )
 def test_tables_as_people_save_them(write, text):
     clean = read(write(CLEAN))
@@ -85,7 +95,7 @@ def test_a_damaged_or_hostile_workbook_is_refused(write):
         (f"c\t{C}\t1.1.-.1", "'1.1.-.1' is not an EC number"),
         (f"c\t{C}\t01.01.2001", "cell C4.*is a date"),
         (f"\t{C}\t1.1.1.1", "cell A4.*has no id"),
-        (f"c\t{C}\t1.1.1.1\t2.2.2.2", "the header has 3 columns and this row has 4"),
+        (f"c\t{C}\t1.1.1.1\ta remark", "the header has 3 columns and this row has 4"),
         ("Error encountered when streaming data.", "this row has 1"),
     ],
     ids=lambda text: text[-20:],
