@@ -24,6 +24,18 @@ class Loading(Verbs):
         with open_inputs(files) as inputs, connect(self.path, write=True) as connection, transaction(connection):
             return load_inputs(connection, inputs, batch, replace=replace, progress=self.progress, taxon=taxon)
 
+    def restore(self, batch: str = f"{REFERENCE}-previous") -> str:
+        """Put a batch that was set aside back in its place, and set aside the one that is there. Returns its name."""
+        from rmotif.store.connection import connect, transaction
+        from rmotif.store.replacing import restore
+
+        with connect(self.path, write=self.path.exists()) as connection, transaction(connection):
+            name, displaced = restore(connection, batch)
+        kept = f" The one that it replaces is kept as {displaced!r}." if displaced else ""
+        advice = " Run `rmotif train` to learn from it." if name == REFERENCE else ""
+        self.progress.note(f"Restored the batch {name!r}.{kept}{advice}")
+        return name
+
     def fetch(
         self,
         query: str | None = None,

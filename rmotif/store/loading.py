@@ -8,6 +8,7 @@ from rmotif.api.base import REFERENCE, File
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.readers.chunks import CHUNK_PROTEINS, Chunk, Reading
+from rmotif.readers.formats import EC_TABLE, FASTA
 from rmotif.readers.inputs import Inputs, open_inputs
 from rmotif.store import batches, replacing, taxa, vocabularies
 from rmotif.store.connection import Connection
@@ -170,8 +171,8 @@ class _Load:
         name = replacing.set_aside(connection, old_key, self.batch)
         advice = "To add files to the reference instead, use `rmotif load FILE --batch reference`, then `rmotif train`."
         self.progress.note(
-            f"The earlier {self.batch!r} is kept as batch {name!r}; `rmotif drop {name}` frees its space."
-            + ("" if keep_additions else f" {advice}")
+            f"The earlier {self.batch!r} is kept as batch {name!r}: `rmotif load --restore {name}` brings it back, "
+            f"and `rmotif drop {name}` frees its space." + ("" if keep_additions else f" {advice}")
         )
         return new_key
 
@@ -199,6 +200,13 @@ class _Load:
     def _tell(self, key: int, first_source: int) -> None:
         for note in self.reading.notes():
             self.progress.note(note)
+        inputs = self.reading.inputs
+        if self.batch == REFERENCE and not any(side.format is EC_TABLE for side in inputs.sides):
+            for source in (source for source in inputs.proteins if source.format is FASTA):
+                self.progress.note(
+                    f"{source.name}: FASTA gives no EC numbers, so training takes these proteins for non-enzymes "
+                    "unless another file gives them one. Load a table of ids and EC numbers into the same batch."
+                )
         sources = {"batch_key": key, "first_source": first_source}
         for fate, numbers in self.connection.execute(statement("loading/retired_ecs"), sources).fetchall():
             more = f" and {len(numbers) - 10:,} more (see the view protein_ecs)" if len(numbers) > 10 else ""

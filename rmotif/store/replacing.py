@@ -1,17 +1,21 @@
 """Putting a newly loaded batch in the place of an older one, without losing a reference that was costly to get."""
 
+import re
 from itertools import count
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rmotif.errors import RmotifError
 from rmotif.readers.chunk import to_chunk
 from rmotif.readers.records import with_columns
 from rmotif.readers.taxonomy import Taxonomy
 from rmotif.store import batches
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
+
+_SET_ASIDE = re.compile(r"(.+)-previous(?:-\d+)?")
 
 
 def has_same_content(connection: Connection, old_key: int, new_key: int) -> bool:
@@ -37,6 +41,18 @@ def set_aside(connection: Connection, old_key: int, name: str) -> str:
     free = next(candidate for candidate in names if candidate not in taken)
     connection.execute("UPDATE stored_batches SET name = ? WHERE batch_key = ?", [free, old_key])
     return free
+
+
+def restore(connection: Connection, kept: str) -> tuple[str, str | None]:
+    """Give a batch that was set aside its name back. Returns that name, and the new name of the batch that had it."""
+    kept_key, named = batches.find(connection, kept), _SET_ASIDE.fullmatch(kept)
+    if kept_key is None or named is None:
+        names = connection.execute("SELECT name FROM stored_batches WHERE state = 'ready' ORDER BY 1").fetchall()
+        choices = ", ".join(name for (name,) in names if _SET_ASIDE.fullmatch(name)) or "none"
+        raise RmotifError(f"{kept!r} is not a batch that was set aside. Those that were: {choices}.")
+    name, present_key = named[1], batches.find(connection, named[1])
+    connection.execute("UPDATE stored_batches SET name = ? WHERE batch_key = ?", [name, kept_key])
+    return name, None if present_key is None else set_aside(connection, present_key, name)
 
 
 def carry_additions(connection: Connection, old_key: int, new_key: int, shift: int, taxonomy: Taxonomy) -> list[str]:

@@ -105,6 +105,22 @@ def test_a_replaced_reference_is_kept_once_and_other_batches_go(empty, write):
     assert query(empty, "SELECT count(*) FROM stored_proteins") == [(4,)]
 
 
+def test_a_replaced_reference_can_be_restored(empty, write, capsys):
+    def load(*arguments):
+        return main(["load", *map(str, arguments), "--db", str(empty.path)])
+
+    for file in (write(fasta(a=A)), write(fasta(b=B))):
+        assert load(file, "--batch", "reference", "--replace") == 0
+    told = capsys.readouterr().err
+    assert "`rmotif load --restore reference-previous`" in told
+    assert "non-enzymes" in told
+    assert [load("--restore", name) for name in ("reference", "x-previous", "reference-previous")] == [1, 1, 0]
+    assert query(empty, "SELECT batch, protein_id FROM proteins ORDER BY ALL") == [
+        ("reference", "a"),
+        ("reference-previous", "b"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("content", "taxon", "state"),
     [
