@@ -1,6 +1,7 @@
 """Which batch an input belongs in. The same input keeps its batch, and other input never takes its place unasked."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -43,12 +44,17 @@ class Naming:
         from_here = [old.name for old in self._rivals(connection) if (old.locations or [])[:1] == [self.location]]
         return from_here[-1] if from_here else self._free(connection, None)
 
-    def refuse_early(self, connection: Connection, batch_key: int, proteins: int) -> None:
+    def refuse_early(self, connection: Connection, batch_key: int, proteins: int, locations: list[str]) -> None:
         """After the first chunk, so that a name that is taken is not refused hours later."""
         if self.given is not None and not self.replace:
             for old in self._rivals(connection):
                 if not _start_alike(connection, old.key, batch_key, proteins):
                     raise self._taken()
+                if set(locations) < set(old.locations or ()):
+                    raise RmotifError(
+                        f"The batch {old.name!r} holds this input and more. To annotate all that it holds, give no "
+                        f"file: `rmotif annotate --batch {shlex.quote(old.name)}`. To keep only this, pass --replace."
+                    )
 
     def settle(self, connection: Connection, batch_key: int) -> tuple[int, str]:
         """Name a batch that has just been finished. Returns the key and name of the batch that holds its proteins."""
@@ -61,7 +67,7 @@ class Naming:
                 return old.key, old.name
         for old in rivals:
             # The same proteins from the same files, now perhaps with more beside them.
-            loses_nothing = self.replace or set(old.locations or ()) <= set(new.locations or ())
+            loses_nothing = self.replace or _came_from(old, new)
             if (
                 loses_nothing
                 and old.proteins == new.proteins
@@ -92,7 +98,10 @@ class Naming:
         return next(name for name in names if name not in taken)
 
     def _succeed(self, connection: Connection, old: _Contents, new: _Contents) -> tuple[int, str]:
-        batches.delete(connection, old.key)
+        if old.name == REFERENCE:
+            replacing.set_aside(connection, old.key, REFERENCE)
+        else:
+            batches.delete(connection, old.key)
         return _named(connection, new.key, old.name)
 
     def _taken(self) -> RmotifError:
@@ -104,6 +113,11 @@ class Naming:
 
 def _finished(connection: Connection) -> list[_Contents]:
     return [_Contents(*row) for row in connection.execute(statement("running/batch_contents")).fetchall()]
+
+
+def _came_from(old: _Contents, new: _Contents) -> bool:
+    """Whether all of the old batch's files were read for the new one. Standard input is another file each time."""
+    return set(old.locations or ()) <= set(new.locations or ()) and (old.locations or []).count("-") < 2
 
 
 def _start_alike(connection: Connection, one_key: int, other_key: int, proteins: int) -> bool:

@@ -105,6 +105,13 @@ class Run(ABC):
             connection.execute(statement("running/finish_run"), keys)
             if taxon_id := self._terms.taxon_id:
                 taxa.store(connection, self._taxonomy.rows([taxon_id]))
+            [(had,)] = connection.execute(
+                "SELECT taxon_id FROM stored_batches WHERE batch_key = ?", [batch_key]
+            ).fetchall()
+            if had and not taxon_id:
+                self._progress.note(
+                    f"The batch had the taxon {had}, and these calls have none. Pass --taxon to use it."
+                )
             connection.execute("UPDATE stored_batches SET taxon_id = ? WHERE batch_key = ?", [taxon_id, batch_key])
         self.place = None
         return name
@@ -192,7 +199,8 @@ class StreamRun(Run):
                 "Merge them with `rmotif load FILE... --batch NAME`, then run `rmotif annotate --batch NAME`."
             )
         if chunk.number == 0:
-            self._naming.refuse_early(self._connection, place.batch_key, len(chunk))
+            locations = [source.location for source in self._reading.inputs.of_batch]
+            self._naming.refuse_early(self._connection, place.batch_key, len(chunk), locations)
         return replace(place, last_repeat=chunk.number) if len(chunk.earlier) else place
 
     def _finish_batch(self, place: Place) -> tuple[int, str]:

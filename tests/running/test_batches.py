@@ -51,6 +51,24 @@ def test_a_named_batch_is_replaced_only_on_request(trained, tmp_path):
     assert batch_states(trained) == [("mine", "annotated", 200)]
 
 
+def test_a_loaded_batch_and_its_file_annotated_by_name(trained, capsys):
+    trained.load(QUERIES, batch="query", taxon=1239)
+    trained.annotate(batch="query")
+    assert main(["annotate", str(QUERIES), "--db", str(trained.path)]) == 0
+    assert "had the taxon 1239" in capsys.readouterr().err
+    assert batch_states(trained) == [("query", "annotated", 245)]
+
+    trained.load(HITS, batch="query")
+    with pytest.raises(RmotifError, match="holds this input and more"):
+        trained.annotate(QUERIES, batch="query")
+    assert batch_states(trained) == [("query", "loaded", 245)]
+
+
+def test_annotating_over_the_reference_keeps_the_earlier_one(trained):
+    trained.annotate(QUERIES, batch="reference", replace=True)
+    assert batch_states(trained) == [("reference-previous", "loaded", 1843)]
+
+
 def test_motif_hits_and_candidates_belong_to_the_calls(trained):
     calls = trained.annotate(QUERIES, chunk_size=100).calls().to_pylist()
     listed = {
