@@ -1,6 +1,7 @@
 """The verb that makes a model."""
 
 import time
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 
 from rmotif.api.base import REFERENCE, File, Verbs
@@ -47,9 +48,10 @@ class Training(Verbs):
         with connect(self.path, write=True) as connection:
             if threads:
                 connection.execute("SET threads = ?", [threads])
-            with transaction(connection):
+            with transaction(connection), ExitStack() as if_unfinished:
                 if files:
                     load(connection, files, REFERENCE, replace=True, progress=self.progress)
+                    if_unfinished.callback(self.progress.note, "Training stopped, so the database is left as it was.")
                 proteins = read_reference(connection, settings)
                 model, library, transactions, calibrated = trainer(connection, settings, threads, self.progress).train(
                     proteins
@@ -58,6 +60,7 @@ class Training(Verbs):
                     store_model(connection, model, len(proteins), asdict(settings) | {"calibrated": calibrated})
                     store_transactions(connection, proteins["batch_key"][0].as_py(), transactions, settings.rules)
                     cache.write(model.model_id, model.tables, library)
+                if_unfinished.pop_all()
             counts = connection.execute(statement("training/model_size")).fetchall()[0]
         if not calibrated:
             self.progress.note(

@@ -69,6 +69,7 @@ class Source:
         self.records = 0
         self.left_out: Counter[str] = Counter()
         self.lacks_ec_column = False
+        self.unended_line: int | None = None  # The last line, if the file stops without a line ending.
         self._handles = ExitStack()
         self._stream: io.BufferedReader | None = None
         try:
@@ -127,6 +128,7 @@ class Source:
             elif len(rest) > MAX_RECORD_BYTES - 2 * _PIECE:
                 raise self.error(TOO_LARGE, line)
         if rest and line > after_line:
+            self.unended_line = None if rest.endswith("\n") else line + rest.count("\n")
             yield line, rest
 
     def lines(self) -> Iterator[tuple[int, str]]:

@@ -150,6 +150,8 @@ class Table:
             advice = "Put quotes around a cell that holds the separator."
         elif len(row) <= max(self._header.places["id"], self._header.places.get("sequence", 0)):
             advice = "Complete or remove the row; if it is the last, the file may be cut short."
+        elif len(row) < width and self._header.is_uniprot and line == self._source.unended_line:
+            advice = "The file stops in the middle of it. Download or copy it again."
         else:
             row[:] = row[:width] + [""] * (width - len(row))
             return True

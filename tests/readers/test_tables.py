@@ -147,3 +147,12 @@ def test_any_spelling_of_several_numbers_is_normalised(given, prefix, separator)
     text = separator.join(prefix + ".".join(fields[:known]) for *fields, known in given)
     expected = [".".join(fields[:known]) + ".-" * (4 - known) for *fields, known in given]
     assert ec.parse(text) == tuple(dict.fromkeys(expected))
+
+
+def test_a_uniprot_export_that_stops_in_the_middle_of_a_row_is_refused(empty, tmp_path):
+    whole = f"Entry\tEntry Name\tSequence\tEC number\nP1\tA_B\t{A}\t1.1.1.1\nP2\tC_D\t{A}\t2.2.2.2\n"
+    (tmp_path / "cut.tsv").write_text(whole[:-50])
+    with pytest.raises(InputError, match=r"line 3.*stops in the middle"):
+        empty.load(tmp_path / "cut.tsv", batch="cut")
+    (tmp_path / "unended.tsv").write_text(whole[:-1])
+    assert empty.load(tmp_path / "unended.tsv", batch="whole").enzymes == 2
