@@ -20,6 +20,7 @@ _FUSED_SHARE = 0.04
 _FRAGMENT_SHARE = 0.1  # Of the enzymes.
 _WHOLE_ENOUGH = 0.85  # A fragment earns its enzyme's EC numbers in proportion to its share of this much of it.
 _PARTIAL_SHARE = 0.5
+_LINEAGE_WITHOUT_ENTRIES, _LINEAGE_WITH_ENTRIES = 0.3, 0.7  # Shares of examples that keep their lineage.
 
 
 def examples_of(gatherer: Gatherer, proteins: pa.Table, group: np.ndarray, threads: int) -> list[Examples]:
@@ -28,7 +29,6 @@ def examples_of(gatherer: Gatherer, proteins: pa.Table, group: np.ndarray, threa
     queries = proteins.select([*QUERIES.names, "ecs"]).append_column("weight", pa.array(entry_weights(proteins, group)))
     queries = queries.append_column("credit", pa.array(np.ones(len(queries))))
     queries = pa.concat_tables([queries, _fusions(queries, random), _fragments(queries, random)])
-    # Drawn here rather than per part, since the parts depend on the number of threads.
     queries = queries.append_column("chance", pa.array(random.random(len(queries))))
     parts = parts_of(queries, 1)
 
@@ -46,6 +46,7 @@ def _fusions(queries: pa.Table, random: np.random.Generator) -> pa.Table:
     enzymes = np.flatnonzero(is_enzyme(queries))
     count = int(_FUSED_SHARE * len(queries)) if len(enzymes) else 0
     pairs = np.column_stack((random.choice(enzymes, count), random.choice(len(queries), count)))
+    lefts, rights = (queries.take(side).to_pylist() for side in random.permuted(pairs, axis=1).T)
     fused = [
         {
             "sequence": left["sequence"] + right["sequence"],
@@ -55,9 +56,7 @@ def _fusions(queries: pa.Table, random: np.random.Generator) -> pa.Table:
             "weight": min(left["weight"], right["weight"]),
             "credit": 1.0,
         }
-        for left, right in zip(
-            *(queries.take(side).to_pylist() for side in random.permuted(pairs, axis=1).T), strict=True
-        )
+        for left, right in zip(lefts, rights, strict=True)
     ]
     return pa.Table.from_pylist(fused, queries.schema)
 
@@ -83,16 +82,18 @@ def _with(part: pa.Table, interpro: np.ndarray, lineage: np.ndarray, weight: np.
 
 def _sequence_alone(part: pa.Table) -> pa.Table:
     never = np.zeros(len(part), bool)
-    return _with(part, never, part["chance"].to_numpy() < 0.3, np.ones(len(part)))
+    return _with(part, never, part["chance"].to_numpy() < _LINEAGE_WITHOUT_ENTRIES, np.ones(len(part)))
 
 
 def _informed(part: pa.Table) -> pa.Table:
     part = part.filter(part["weight"].to_numpy() > 0)
-    return _with(part, np.ones(len(part), bool), part["chance"].to_numpy() < 0.7, part["weight"].to_numpy())
+    with_lineage = part["chance"].to_numpy() < _LINEAGE_WITH_ENTRIES
+    return _with(part, np.ones(len(part), bool), with_lineage, part["weight"].to_numpy())
 
 
 def _judged(gatherer: Gatherer, scan: Scanned, context: Context, part: pa.Table) -> Iterator[Examples]:
     weight, ecs = part["weight"].to_numpy(), part["ecs"].to_pylist()
+    # Later digits of the one random number serve as further, independent draws.
     earns = part["chance"].to_numpy() * 10_000 % 1 < part["credit"].to_numpy()
     for_partial = part["chance"].to_numpy() * 100 % 1 < _PARTIAL_SHARE
     for weigher, wanted in ((gatherer.complete, weight > 0), (gatherer.partial, (weight > 0) & for_partial)):

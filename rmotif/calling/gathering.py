@@ -78,6 +78,5 @@ class Gatherer:
 def _in_order(queries: Sequences, passes: list[Scanned]) -> Scanned:
     found = joined([each.found for each in passes])
     order = np.argsort(found.hits["query"], kind="stable")
-    return Scanned(
-        queries, found._replace(hits=found.hits[order]), np.concatenate([each.measures for each in passes])[order]
-    )
+    measures = np.concatenate([each.measures for each in passes])
+    return Scanned(queries, found._replace(hits=found.hits[order]), measures[order])

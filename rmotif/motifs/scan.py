@@ -39,6 +39,8 @@ _BEFORE, _AFTER = 16, 32  # The window in which a seed is extended.
 _ANCHORS_PER_RESIDUE = 24
 _WINDOW_BEFORE = (BYTES_AT_ONCE - SPAN) // 2
 _AHEAD = 12
+_REACH = 60  # How far beyond its anchors a family is taken to match, before it is aligned.
+_TRAILING_PER_DENSITY = 0.3  # How fast the bar for rivals rises with the best chain's score per residue.
 
 # Ends are exclusive, and everything counts from 0.
 HIT = np.dtype(
@@ -96,18 +98,8 @@ def scan(library: Library, queries: Sequences, effort: Effort = USUAL, chosen: n
     hits = np.empty(int(_shortlist_size(lengths, depth).sum()), HIT)
     blocks = np.empty((depth * lengths.sum() // 2 + longest + 1, 3), np.int32)
     first_column, columns = library.alignments.first_column, library.columns
-    count, used = _scan(
-        queries,
-        chosen,
-        library.seeds,
-        first_column,
-        columns,
-        effort,
-        work,
-        band_for(longest),
-        hits,
-        blocks,
-    )
+    band = band_for(longest)
+    count, used = _scan(queries, chosen, library.seeds, first_column, columns, effort, work, band, hits, blocks)
     return Hits(hits[:count].copy(), blocks[:used].copy())
 
 
@@ -178,9 +170,8 @@ def _find_anchors(
     consensus, anchors, touched, stride = columns.consensus, 0, 0, effort.strides[int(len(sequence) < _SHORT)]
     for first in range(0, len(sequence) - SPAN + 1, STEP):
         end = min(first + STEP, len(sequence) - SPAN + 1)
-        matches = work.look_up.matches[
-            : look_up(seeds, work.packed, first, end, stride, effort.min_flank_matches, work.look_up)
-        ]
+        found = look_up(seeds, work.packed, first, end, stride, effort.min_flank_matches, work.look_up)
+        matches = work.look_up.matches[:found]
         matches = matches[: _sift(matches, work.letters, first_column, columns, effort.min_window_matches)]
         # The allowance grows along the protein, so a repetitive start cannot starve its end.
         allowance = _ANCHORS_PER_RESIDUE * (first + STEP)
@@ -218,6 +209,7 @@ def _find_anchors(
 def _sift(matches: np.ndarray, letters: np.ndarray, first_column: np.ndarray, columns: Columns, least: int) -> int:
     """Move to the front the matches that agree in enough of the 64 letters around them. Returns how many."""
     for match in matches:
+        # Its place in the index is no longer needed, so this holds its place among all columns.
         match.entry = first_column[np.uint32(match.family)] + match.column
         prefetch(columns.letter, match.entry - _WINDOW_BEFORE)
         prefetch(columns.letter, match.entry - _WINDOW_BEFORE + BYTES_AT_ONCE - 1)
@@ -270,15 +262,13 @@ def _choose(anchors: np.ndarray, shortlist: np.ndarray, effort: Effort, length_o
     for index in range(len(shortlist)):
         candidate = shortlist[index]
         length = follow(anchors, np.int64(candidate.anchor), guide)
-        candidate.start, candidate.end = guide[0, 0] - 60, guide[length - 1, 0] + 60
+        candidate.start, candidate.end = guide[0, 0] - _REACH, guide[length - 1, 0] + _REACH
         rivals = best = 0
         for chosen in shortlist[:count]:
-            if (
-                2 * (min(chosen.end, candidate.end) - max(chosen.start, candidate.start))
-                > candidate.end - candidate.start
-            ):
+            shared = min(chosen.end, candidate.end) - max(chosen.start, candidate.start)
+            if 2 * shared > candidate.end - candidate.start:
                 rivals, best = rivals + 1, max(best, chosen.total)
-        trailing = max(effort.trailing[0], min(0.3 * best / length_of_query, effort.trailing[1]))
+        trailing = max(effort.trailing[0], min(_TRAILING_PER_DENSITY * best / length_of_query, effort.trailing[1]))
         if rivals < effort.depth and candidate.total >= trailing * best:
             shortlist[count] = candidate
             count += 1
