@@ -46,7 +46,7 @@ def _show(it: Explanation) -> None:
     )
     _section("Competing EC numbers", ("EC", "name", "confidence", "region"), [_cells(call) for call in it.competitors])
     # In a fusion, the relatives of the stronger domain can fill the list.
-    behind_calls = {call.family_id for call in it.calls}
+    behind_calls = {key for call in it.calls for key in (call.family_id, call.nearest_id)}
     _section(
         "Nearest reference proteins, one per family",
         ("protein", "EC", "identity", "coverage", "region", "bits", "family"),
@@ -61,7 +61,7 @@ def _show(it: Explanation) -> None:
                 f.family_id,
             )
             for rank, f in enumerate(it.families)
-            if rank < _FAMILIES_SHOWN or f.family_id in behind_calls
+            if rank < _FAMILIES_SHOWN or behind_calls & {f.family_id, f.nearest_id}
         ],
     )
     _section(

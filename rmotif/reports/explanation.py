@@ -31,6 +31,7 @@ class Call:
     stop: int
     lost_site: str | None
     family_id: int | None  # The family behind a call.
+    nearest_id: str | None  # It may be in another family with the same EC number.
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def explain(connection: Connection, protein_id: str, batch: str | None) -> Expla
 
     def call(row: dict) -> Call:
         ec, status = row["ec"] or row["lost_ec"], row.get("status", "candidate")
-        details = row["start"], row["stop"], row.get("lost_site"), row.get("family_id")
+        details = row["start"], row["stop"], row.get("lost_site"), row.get("family_id"), row.get("nearest_id")
         return Call(ec, names.get(ec), row["confidence"], status, *details)
 
     notes = []
