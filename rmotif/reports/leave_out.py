@@ -75,11 +75,11 @@ def _taxon_to_leave_out(connection: Connection, clade: int | str) -> int:
 
 def _settings(connection: Connection) -> TrainingSettings:
     """Those of the user's own model, so that the estimate is of that model."""
-    row = connection.execute("SELECT settings FROM models WHERE is_current").fetchone()
-    if row is None:
+    rows = connection.execute("SELECT settings FROM models WHERE is_current").fetchall()
+    if not rows:
         return TrainingSettings()
     stored = {
-        name: value for name, value in json.loads(row[0]).items() if name in TrainingSettings.__dataclass_fields__
+        name: value for name, value in json.loads(rows[0][0]).items() if name in TrainingSettings.__dataclass_fields__
     }
     rules = stored.pop("rules")
     rules["ignored_types"] = tuple(rules["ignored_types"])

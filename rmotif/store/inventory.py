@@ -58,7 +58,7 @@ class Inventory:
 
 
 def take_inventory(connection: Connection, path: Path) -> Inventory:
-    model = connection.execute(statement("running/current_model")).fetchone()
+    model = next(iter(connection.execute(statement("running/current_model")).fetchall()), None)
     return Inventory(
         path=path,
         size=path.stat().st_size,

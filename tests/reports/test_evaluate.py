@@ -92,7 +92,7 @@ def test_leaving_out_a_clade_equals_training_without_it_and_writes_nothing(tmp_p
         ]
         (tmp_path / f"{name}.tsv").write_text("\n".join(rows))
     whole, by_hand = rmotif.open(tmp_path / "whole.duckdb"), rmotif.open(tmp_path / "by_hand.duckdb")
-    whole.load(tmp_path / "Fungi.tsv", tmp_path / "Bacteria.tsv", batch="reference")
+    whole.train(tmp_path / "Fungi.tsv", tmp_path / "Bacteria.tsv")
     by_hand.train(tmp_path / "Bacteria.tsv")
     by_hand.load(tmp_path / "Fungi.tsv", batch="fungi")
     before = whole.path.read_bytes()
