@@ -10,7 +10,7 @@ def run_on(connection: Connection, rows: pa.Table, sql: str) -> int:
     if not len(rows):
         return 0
     # DuckDB holds what is registered until the transaction ends. A stream that has been read holds no rows.
-    stream = pa.RecordBatchReader.from_batches(rows.schema, (batch for batch in rows.to_batches()))
+    stream = pa.RecordBatchReader.from_batches(rows.schema, iter(rows.to_batches()))
     connection.register("incoming", stream)
     changed = connection.execute(sql).fetchall()[0][0]
     connection.unregister("incoming")
