@@ -1,16 +1,46 @@
-"""Ctrl-C is a KeyboardInterrupt wherever it lands."""
+"""Ctrl-C is a KeyboardInterrupt wherever it lands.
 
+DuckDB turns one into an error of its own. Arrow discards one that arrives while it looks for an optional package, and
+Python one that arrives in a finaliser. So the signal itself is remembered.
+"""
+
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
+
+
+class _Handler:
+    was_called = False
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        self.was_called = True
+        raise KeyboardInterrupt
+
+
+def stop_if_interrupted() -> None:
+    """Within `plain_interrupts`, raise a KeyboardInterrupt that was lost on its way."""
+    handler = signal.getsignal(signal.SIGINT)
+    if isinstance(handler, _Handler) and handler.was_called and _gets_signals():
+        raise KeyboardInterrupt
 
 
 @contextmanager
 def plain_interrupts() -> Iterator[None]:
-    """DuckDB turns Ctrl-C into a RuntimeError during a statement, and into its own error while it calls Python."""
+    """A program that handles or ignores the signal itself is left to do so."""
+    takes_over = _gets_signals() and signal.getsignal(signal.SIGINT) is signal.default_int_handler
     try:
+        if takes_over:
+            signal.signal(signal.SIGINT, _Handler())
         yield
-    except Exception as error:
-        is_duckdbs = type(error).__module__.lstrip("_").startswith("duckdb")
-        if str(error) == "Query interrupted" or (is_duckdbs and "KeyboardInterrupt" in str(error)):
-            raise KeyboardInterrupt from None
+    except Exception:
+        stop_if_interrupted()
         raise
+    finally:
+        if takes_over:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _gets_signals() -> bool:
+    return threading.current_thread() is threading.main_thread()

@@ -14,7 +14,7 @@ import pyarrow as pa
 from rmotif.calling.annotator import Annotator
 from rmotif.calling.tables import CALLS, Annotated
 from rmotif.errors import InputError, RmotifError
-from rmotif.interrupts import plain_interrupts
+from rmotif.interrupts import plain_interrupts, stop_if_interrupted
 from rmotif.progress import Progress
 from rmotif.readers.inputs import Inputs, open_inputs
 from rmotif.running import budget
@@ -121,6 +121,7 @@ def _drain(
             done.statuses.add(calls, len(job.chunk))
             done.chunks, done.proteins, done.expected = done.chunks + 1, done.proteins + len(job.chunk), job.expected
             advance(len(job.chunk))
+            stop_if_interrupted()
     return done
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from rmotif.errors import RmotifError
+from rmotif.interrupts import stop_if_interrupted
 from rmotif.store import migrations, views
 
 Connection = duckdb.DuckDBPyConnection
@@ -52,6 +53,7 @@ def transaction(connection: Connection) -> Iterator[None]:
     connection.begin()
     try:
         yield
+        stop_if_interrupted()
     except BaseException:
         with suppress(duckdb.Error):  # A fatal error has ended the transaction already, and is the one to report.
             connection.rollback()

@@ -55,7 +55,7 @@ def test_a_stopped_process_resumes(trained, many, calls_of_many, tmp_path, endin
         next(line for line in job.stdout if line.startswith("p500\t"))
         job.send_signal(ending)
         _, messages = job.communicate(timeout=60)
-    assert job.returncode == (130 if ending == signal.SIGINT else -ending)
+    assert job.returncode == (130 if ending == signal.SIGINT else -ending), messages
     assert "Traceback" not in messages
     assert ending == signal.SIGKILL or "the same command goes on" in messages
     assert_resumes(trained, many, calls_of_many, tmp_path / "calls.tsv")
