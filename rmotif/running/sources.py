@@ -18,7 +18,7 @@ from rmotif.running.naming import Naming
 from rmotif.running.request import Request
 from rmotif.running.runs import BatchRun, Run, StreamRun, Terms
 from rmotif.store import batches, taxa
-from rmotif.store.connection import Connection, connect, transaction
+from rmotif.store.connection import Connection, connect, second_connection, transaction
 from rmotif.store.dropping import unknown_batch
 from rmotif.store.loading import load_inputs
 
@@ -90,7 +90,7 @@ class Sources:
         self, connection: Connection, batch_key: int, name: str, terms: Terms, reading: Reading | None
     ) -> Source:
         run = BatchRun(connection, terms, self.taxonomy, self.progress, batch_key, name) if self.request.store else None
-        cursor = self.stack.enter_context(connection.cursor())  # The reading thread needs its own.
+        cursor = self.stack.enter_context(second_connection(connection))
         lineage, done = self.taxonomy.lineage(terms.taxon_id) or None, run.done if run else 0
         return Source(
             jobs.from_batch(cursor, batch_key, self.taxonomy, lineage, self.request.chunk_size, done), run, reading

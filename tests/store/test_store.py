@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 import rmotif
+from rmotif.bundled import SAMPLE
 from rmotif.errors import RmotifError
 from rmotif.store import migrations, views
 from rmotif.store.connection import connect
@@ -52,6 +53,21 @@ def test_other_files_are_refused_untouched(tmp_path):
         with pytest.raises(RmotifError, match=r"not (an )?rmotif"):
             rmotif.open(tmp_path / name).train()
         assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_database_that_this_program_has_open_says_so(trained):
+    with duckdb.connect(trained.path), pytest.raises(RmotifError, match="open elsewhere in this program"):
+        trained.info()
+
+
+def test_new_and_compacted_files_keep_the_format_that_older_clients_read(empty):
+    database = rmotif.open(empty.path.with_name('Anna\'s "lab".duckdb'))
+    database.load(SAMPLE / "query.faa", batch="first")
+    for change in (lambda: None, lambda: database.drop("first")):
+        change()
+        with duckdb.connect(database.path, read_only=True) as connection:
+            [(tags,)] = connection.execute("SELECT tags FROM duckdb_databases() WHERE path NOT NULL").fetchall()
+        assert tags["storage_version"].startswith("v1.2.0")
 
 
 def test_a_locked_database_says_so(trained):
