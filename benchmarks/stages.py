@@ -11,6 +11,7 @@ from Bio.SeqIO.FastaIO import SimpleFastaParser
 from xopen import xopen
 
 from rmotif.calling.annotator import Annotator
+from rmotif.calling.model import bytes_needed
 from rmotif.progress import Progress
 from rmotif.readers.chunks import Reading
 from rmotif.readers.inputs import open_inputs
@@ -53,7 +54,7 @@ def time_stages(database: Path, fasta: Path, output: Path) -> Stages:
             pass
 
     with budget.arrow_threads(1), open_inputs([fasta]) as inputs, connect(database, write=True) as connection:
-        budget.plan(1, granted_memory(), Annotator.bytes_needed(connection)).bind(connection)
+        budget.plan(1, granted_memory(), bytes_needed(connection)).bind(connection)
         annotator, reading = Annotator.open(connection), Reading(inputs, taxa.known(connection))
         run = StreamRun(
             connection, current_terms(connection, None), reading, Naming(str(fasta), None, False), Progress()

@@ -1,5 +1,7 @@
 """Applies a model to proteins."""
 
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -15,14 +17,13 @@ from rmotif.calling.model import Model, current_model, read_retired, read_tables
 from rmotif.calling.reference import MIN_LENGTH, sizes_of
 from rmotif.calling.rows import Describer, Verdict, runners_up
 from rmotif.calling.tables import CALLS, CANDIDATES, Annotated
-from rmotif.motifs.compiled import in_parallel, offsets_of
+from rmotif.motifs.compiled import offsets_of
 from rmotif.motifs.library import Library, library_of
 from rmotif.store.connection import Connection
 
 PARTIAL_THRESHOLD = 0.8
 MIN_RUNNER_UP = 0.02
-_RESIDUES_PER_PART = 1_000_000
-_BYTES_PER_COLUMN, _BYTES_PER_CELL = 42, 2
+_RESIDUES_PER_PART = 2_000_000
 
 
 def parts_of(queries: pa.Table, threads: int) -> list[pa.Table]:
@@ -36,10 +37,10 @@ def parts_of(queries: pa.Table, threads: int) -> list[pa.Table]:
 class Annotator:
     """Safe to share between threads. A protein's calls depend on nothing but the protein and the model."""
 
-    def __init__(self, model: Model, *, cache: bool = True) -> None:
+    def __init__(self, model: Model, library: Library | None = None, *, cache: bool = True) -> None:
         """Pass `cache=False` for a model that is used once."""
         self.model, self.model_id, self.threshold = model, model.model_id, model.threshold
-        library = _library(model, cache)
+        library = library or _library(model, cache)
         self.gatherer = Gatherer(library, model.motifs.families, model.rules, model.retired)
         self._classifier = Classifier.from_table(model.tables["classifier_arrays"])
         self._describer = Describer(library, model.motifs.family_members.combine_chunks())
@@ -47,39 +48,38 @@ class Annotator:
     @classmethod
     def open(cls, connection: Connection) -> "Annotator":
         model_id, threshold = current_model(connection)
-        cached = model_cache.read(model_id)
-        return cls(
-            Model(model_id, threshold, cached[0] if cached else read_tables(connection), read_retired(connection))
-        )
-
-    @staticmethod
-    def bytes_needed(connection: Connection) -> int:
-        """About how much memory the current model takes when all of it is in use."""
-        current_model(connection)
-        query = "SELECT sum(width), avg(width) * (SELECT count(*) FROM family_members) FROM families"
-        columns, cells = connection.execute(query).fetchall()[0]
-        return int(_BYTES_PER_COLUMN * columns + _BYTES_PER_CELL * cells)
+        tables, library = model_cache.read(model_id) or (read_tables(connection), None)
+        return cls(Model(model_id, threshold, tables, read_retired(connection)), library)
 
     def annotate(self, queries: pa.Table, threads: int = 1) -> Annotated:
         """Calls for a table of tables.QUERIES. Identical queries are scanned once."""
+        with ThreadPoolExecutor(threads) as pool:
+            return self.begin(queries, pool, threads)()
+
+    def begin(self, queries: pa.Table, pool: Executor, threads: int) -> Callable[[], Annotated]:
+        """Hand the work to a pool of so many threads. Returns the function that waits for the calls."""
         if not len(queries):
-            return Annotated(CALLS.empty_table(), CANDIDATES.empty_table())
+            return lambda: Annotated(CALLS.empty_table(), CANDIDATES.empty_table())
         first, copy_of = _distinct(queries)
         parts = parts_of(queries if len(first) == len(queries) else queries.take(first), threads)
-        jobs = zip(parts, self.gatherer.contexts(parts, threads), strict=True)
-        results = in_parallel(lambda job: self.decide(self.gatherer.scan(job[0]), job[1]), jobs, threads)
+        contexts = pool.submit(self.gatherer.contexts, parts, 1)
+
+        def annotate_part(number: int) -> Annotated:
+            return self.decide(self.gatherer.scan(parts[number]), contexts.result()[number])
+
+        results = pool.map(annotate_part, range(len(parts)))
         firsts = offsets_of(np.array([len(part) for part in parts]))
-        return Annotated(*(_for_every_copy(tables, firsts, copy_of) for tables in zip(*results, strict=True)))
+        return lambda: Annotated(*(_for_every_copy(tables, firsts, copy_of) for tables in zip(*results, strict=True)))
 
     def decide(self, scan: Scanned, context: Context) -> Annotated:
         """Complete EC numbers where possible; else a partial one that is sure; else the reason why not."""
         long_enough = np.diff(scan.queries.offsets) >= MIN_LENGTH
-        complete = self._judge(self.gatherer.complete, scan.of(long_enough), context.of(long_enough), self.threshold)
+        context = context.of(long_enough)
+        complete = self._judge(self.gatherer.complete, scan.of(long_enough), context, self.threshold)
         candidates = complete.evidence.candidates
-        called = candidates[complete.chosen]
 
         unsure = long_enough.copy()
-        unsure[called["query"]] = False
+        unsure[candidates["query"][complete.chosen]] = False
         unsure_context = context.of(unsure)
         partial = self._judge(self.gatherer.partial, scan.of(unsure), unsure_context, PARTIAL_THRESHOLD)
 
@@ -87,11 +87,13 @@ class Annotator:
         silent[partial.evidence.candidates["query"][partial.chosen]] = False
         has_candidates = np.bincount(candidates["query"], minlength=len(silent)) > 0
         calls = [
-            self._describer.calls(complete, context.of(long_enough)),
+            self._describer.calls(complete, context),
             self._describer.calls(partial, unsure_context),
             self._describer.uncalled(scan, np.flatnonzero(silent), complete.labels.carried.is_enzyme, has_candidates),
         ]
-        passed_over = np.setdiff1d(np.flatnonzero(complete.confidence >= MIN_RUNNER_UP), complete.chosen)
+        passed_over = np.setdiff1d(
+            np.flatnonzero(complete.confidence >= MIN_RUNNER_UP), complete.chosen, assume_unique=True
+        )
         order = [("row", "ascending"), ("confidence", "descending"), ("ec", "ascending")]
         return Annotated(pa.concat_tables(calls).sort_by(order), runners_up(complete, passed_over).sort_by(order))
 

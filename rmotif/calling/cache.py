@@ -1,7 +1,9 @@
 """A disposable copy of a model on disk, laid out to be memory-mapped: it opens at once, and processes share it."""
 
+import mmap
 import os
 import shutil
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +18,7 @@ from rmotif.motifs.compiled import frozen
 from rmotif.motifs.library import Library
 from rmotif.version import __version__
 
-_LAYOUT = 4  # Raise this whenever the library's arrays are derived differently.
+_LAYOUT = 5  # Raise this whenever the library's arrays are derived differently.
 _BYTES_KEPT = 4 * 2**30
 _SUFFIX = ".rmotif-model"
 
@@ -31,7 +33,7 @@ def read(model_id: str) -> tuple[dict[str, pa.Table], Library] | None:
     try:
         tables = {name: pa.ipc.open_file(pa.memory_map(str(folder / name))).read_all() for name in CONTENT_TABLES}
         parts = [
-            part(*(frozen(np.load(folder / f"{name}.{array}.npy", mmap_mode="r")) for array in part._fields))
+            part(*(_mapped(folder / f"{name}.{array}.npy") for array in part._fields))
             for name, part in get_type_hints(Library).items()
         ]
     except (OSError, ValueError, EOFError):
@@ -39,6 +41,14 @@ def read(model_id: str) -> tuple[dict[str, pa.Table], Library] | None:
     with suppress(OSError):
         folder.touch()
     return tables, Library(*parts)
+
+
+def _mapped(file: Path) -> np.ndarray:
+    array = np.load(file, mmap_mode="r")
+    if sys.platform == "linux":
+        with suppress(OSError):  # Huge pages make the scan's scattered reads faster, where the kernel has them.
+            array.base.madvise(mmap.MADV_HUGEPAGE)
+    return frozen(array)
 
 
 def write(model_id: str, tables: dict[str, pa.Table], library: Library) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from rmotif.calling.labels import Carried
 from rmotif.motifs.compiled import kernel
-from rmotif.motifs.scan import Hits
+from rmotif.motifs.hits import Hits
 
 _MIN_REGION_SHARE = 0.3  # Of a label's columns, or of the hit if that is shorter, for a hit to carry the label.
 _MIN_SCORE_SHARE = 0.4  # Of the best score in its region, for a label to be worth weighing.

@@ -18,7 +18,7 @@ def choose(
     sure = sure[np.lexsort((-confidence[sure], candidates["query"][sure]))]
     chosen = np.ones(len(sure), bool)
     _drop_alternatives(
-        candidates[sure], hits, np.searchsorted(hits["query"], candidates["query"][sure]), carried, chosen
+        candidates.take(sure), hits, np.searchsorted(hits["query"], candidates["query"][sure]), carried, chosen
     )
     return np.asarray(sure[chosen])
 

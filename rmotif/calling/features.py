@@ -11,8 +11,9 @@ from rmotif.calling.labels import Labels
 from rmotif.calling.reference import broad_clades, sizes_of
 from rmotif.motifs.alphabet import Sequences
 from rmotif.motifs.compiled import frozen
+from rmotif.motifs.hits import Hits
 from rmotif.motifs.library import Library
-from rmotif.motifs.scan import Hits
+from rmotif.motifs.motif_fits import fits_of
 
 
 class Scanned(NamedTuple):
@@ -22,8 +23,8 @@ class Scanned(NamedTuple):
 
     def of(self, wanted: np.ndarray) -> "Scanned":
         """With the hits of only some queries, given as a mask."""
-        kept = wanted[self.found.hits["query"]]
-        return Scanned(self.queries, self.found._replace(hits=self.found.hits[kept]), self.measures[kept])
+        kept = np.flatnonzero(wanted[self.found.hits["query"]])
+        return Scanned(self.queries, self.found.at(kept), self.measures.take(kept))
 
 
 class Context(NamedTuple):
@@ -60,11 +61,18 @@ def _padded(values: np.ndarray) -> np.ndarray:
     return np.concatenate((values, np.zeros(1, values.dtype)))
 
 
+def _spread(rows: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """The rows at the present places, and zeros at the others."""
+    spread = np.zeros(len(present), rows.dtype)
+    spread.put(np.flatnonzero(present), rows)
+    return spread
+
+
 class Weigher:
     """Turns hits, rules and lineage into evidence for one set of labels."""
 
     def __init__(self, library: Library, families: pa.Table, rules: pa.Table, labels: Labels) -> None:
-        self.labels = labels
+        self.labels, self._library = labels, library
         carried, count = labels.carried, len(labels.names)
         family = np.repeat(np.arange(len(families)), np.diff(carried.first))
         members = np.diff(library.alignments.first_member)
@@ -148,12 +156,14 @@ class Weigher:
             "ec_kinship": np.bitwise_count(own & self._label_bits[candidates["label"]]),
         }
 
-    @staticmethod
-    def _from_hits(scan: Scanned, c: np.ndarray, length: np.ndarray) -> dict[str, np.ndarray]:
-        hit, m = _padded(scan.found.hits)[c["hit"]], _padded(scan.measures)[c["hit"]]
+    def _from_hits(self, scan: Scanned, c: np.ndarray, length: np.ndarray) -> dict[str, np.ndarray]:
+        has_hit = c["hit"] >= 0
+        found = scan.found.at(c["hit"][has_hit])
+        hit, m = _spread(found.hits, has_hit), _spread(scan.measures.take(c["hit"][has_hit]), has_hit)
+        fit = _spread(fits_of(self._library, scan.queries, found), has_hit)
         score, aligned = hit["score"], m["aligned"]
         return {
-            "has_hit": c["hit"] >= 0,
+            "has_hit": has_hit,
             "score": _log(score),
             "score_per_column": _share(score, aligned),
             "score_of_expected": _share(score, m["expected"]),
@@ -168,12 +178,12 @@ class Weigher:
             "query_covered": _share(hit["end"] - hit["start"], length),
             "query_length": _log(length),
             "gaps": _share(10 * (hit["end_block"] - hit["first_block"]), aligned),
-            "motifs_found": _share(m["motifs_found"], m["motifs"]),
-            "motif_score": _share(m["motif_score"], m["motif_expected"]),
-            "groups_fit": _share(m["groups_fit"] + 1, m["groups"] + 2),
-            "invariants_fit": _share(m["invariants_fit"] + 1, m["invariants"] + 2),
-            "sites": _log(m["sites"]),
-            "sites_missed": _share(m["sites"] - m["sites_kept"], m["sites"] + 1),
+            "motifs_found": _share(fit["motifs_found"], fit["motifs"]),
+            "motif_score": _share(fit["motif_score"], fit["motif_expected"]),
+            "groups_fit": _share(fit["groups_fit"] + 1, fit["groups"] + 2),
+            "invariants_fit": _share(fit["invariants_fit"] + 1, fit["invariants"] + 2),
+            "sites": _log(fit["sites"]),
+            "sites_missed": _share(fit["sites"] - fit["sites_kept"], fit["sites"] + 1),
             "second_score": _share(c["second_score"], score),
             "second_identity": c["second_identity"],
             "rival_margin": _margin(c["own_score"], c["rival_score"]),

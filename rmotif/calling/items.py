@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 from rmotif.calling.reference import sizes_of
 from rmotif.motifs.alphabet import Sequences
 from rmotif.motifs.compiled import offsets_of
-from rmotif.motifs.details import motifs_found
+from rmotif.motifs.hits import Hits
 from rmotif.motifs.library import Library
-from rmotif.motifs.scan import Hits
+from rmotif.motifs.motif_fits import motifs_found
 
 FAMILIES_ITEMISED = 2
 

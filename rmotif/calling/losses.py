@@ -9,7 +9,7 @@ from rmotif.motifs.alphabet import AMINO_ACIDS, STANDARD, group_of
 from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.compiled import kernel
 from rmotif.motifs.library import Library
-from rmotif.motifs.measures import window_score
+from rmotif.motifs.motif_fits import window_score
 from rmotif.motifs.profiles import profile_base
 
 # A residue counts as substituted only where the alignment around it leaves no doubt which residue it is.

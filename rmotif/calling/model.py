@@ -16,6 +16,7 @@ from rmotif.version import __version__
 _MOTIF_TABLES = tuple(table.name for table in fields(MotifTables))
 CONTENT_TABLES = (*_MOTIF_TABLES, *RULE_TABLES, "classifier_arrays", "aaindex")
 MODEL_TABLES = ("models", *CONTENT_TABLES)
+_BYTES_PER_COLUMN, _BYTES_PER_CELL = 42, 2
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,14 @@ def current_model(connection: Connection) -> tuple[str, float]:
             "or point --db at a trained database."
         )
     return rows[0][0], rows[0][1]
+
+
+def bytes_needed(connection: Connection) -> int:
+    """About how much memory the current model takes when all of it is in use."""
+    current_model(connection)
+    query = "SELECT sum(width), avg(width) * (SELECT count(*) FROM family_members) FROM families"
+    columns, cells = connection.execute(query).fetchall()[0]
+    return int(_BYTES_PER_COLUMN * columns + _BYTES_PER_CELL * cells)
 
 
 def read_tables(connection: Connection) -> dict[str, pa.Table]:

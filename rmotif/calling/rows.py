@@ -12,8 +12,9 @@ from rmotif.calling.losses import lost_sites
 from rmotif.calling.reference import MIN_LENGTH
 from rmotif.calling.tables import CALLS, CANDIDATES
 from rmotif.motifs.compiled import offsets_of
-from rmotif.motifs.details import likeness, motifs_found
 from rmotif.motifs.library import Library
+from rmotif.motifs.likeness import likeness
+from rmotif.motifs.motif_fits import motifs_found
 
 _MIN_TELLING_SCORE = 80  # Half bits. A weaker hit may be chance, and is not shown as a nearest protein.
 _REASONS = pa.array(
@@ -40,7 +41,7 @@ class Describer(NamedTuple):
     members: pa.Table
 
     def calls(self, verdict: Verdict, context: Context) -> pa.Table:
-        chosen, match = verdict.evidence.candidates[verdict.chosen], verdict.evidence.match[verdict.chosen]
+        chosen, match = verdict.evidence.candidates.take(verdict.chosen), verdict.evidence.match[verdict.chosen]
         ec, has_hit, has_rule = verdict.labels.names.take(chosen["label"]), chosen["hit"] >= 0, match >= 0
         lost = lost_sites(self.library, verdict.scan, verdict.labels.carried, chosen)
         is_lost = np.isin(np.arange(len(chosen)), list(lost))
@@ -80,7 +81,7 @@ class Describer(NamedTuple):
     def _nearest(self, scan: Scanned, hit: np.ndarray) -> dict[str, pa.Array]:
         present = hit[hit >= 0]
         members = self.members.select(["protein_id", "alignment"]).take(scan.measures["member"][present])
-        percents = likeness(scan.queries, scan.found._replace(hits=scan.found.hits[present]), members["alignment"])
+        percents = likeness(scan.queries, scan.found.at(present), members["alignment"])
         columns = {
             "nearest_id": members["protein_id"],
             "identity": percents[:, 0].round(1),
@@ -89,10 +90,10 @@ class Describer(NamedTuple):
         return _spread(columns, hit >= 0)
 
     def _motifs(self, scan: Scanned, chosen: np.ndarray) -> dict[str, pa.Array]:
-        present = chosen[chosen["hit"] >= 0]
-        hits = scan.found.hits[present["hit"]]
-        hits["start"], hits["end"] = present["start"], present["end"]
-        motifs = motifs_found(self.library, scan.queries, scan.found._replace(hits=hits))
+        present = chosen.compress(chosen["hit"] >= 0)
+        regions = scan.found.at(present["hit"])
+        regions.hits["start"], regions.hits["end"] = present["start"], present["end"]
+        motifs = motifs_found(self.library, scan.queries, regions)
         motifs = np.take_along_axis(motifs, motifs["start"].argsort(axis=1, kind="stable"), axis=1)
         found = motifs["merit"] > 0
         offsets = offsets_of(found.sum(axis=1)).astype(np.int32)
@@ -106,7 +107,7 @@ class Describer(NamedTuple):
 
 
 def runners_up(verdict: Verdict, places: np.ndarray) -> pa.Table:
-    candidates = verdict.evidence.candidates[places]
+    candidates = verdict.evidence.candidates.take(places)
     ec = verdict.labels.names.take(candidates["label"])
     columns = {"row": candidates["query"].copy(), "ec": ec, "confidence": verdict.confidence[places]}
     return pa.table(columns | _region(candidates), CANDIDATES)

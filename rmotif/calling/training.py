@@ -20,9 +20,10 @@ from rmotif.motifs.alphabet import encode
 from rmotif.motifs.compiled import in_parallel
 from rmotif.motifs.completion import fuzzy_lattice, no_completion
 from rmotif.motifs.discovery import Discovery
+from rmotif.motifs.effort import USUAL
 from rmotif.motifs.library import Library
 from rmotif.motifs.properties import aaindex_properties
-from rmotif.motifs.scan import USUAL, scan
+from rmotif.motifs.scan import scan
 from rmotif.motifs.tables import MotifTables
 from rmotif.progress import Progress
 from rmotif.resources import granted_threads

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rmotif.motifs.alphabet import UNKNOWN, Sequences, encode, strings_of, text_of
-from rmotif.motifs.banded import ANCHOR, MARGIN, Band, align, band_for, chain, follow, profile_for, sequence_profile
+from rmotif.motifs.banded import MARGIN, Band, align, band_for, profile_for, sequence_profile
+from rmotif.motifs.chains import ANCHOR, chain, follow
 from rmotif.motifs.compiled import in_parallel, kernel, offsets_of
 from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, pack
 

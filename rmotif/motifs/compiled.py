@@ -12,10 +12,13 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+CACHE_LINE = 64  # Bytes.
 
 _PACKAGE = Path(__file__).parent.parent
 _KERNEL_SOURCE = rb"@kernel|@instruction|BLOSUM62 ="
@@ -28,20 +31,34 @@ def _sources_digest() -> str:
     return hashlib.sha256(b"".join(text for text in sources if re.search(_KERNEL_SOURCE, text))).hexdigest()[:12]
 
 
+class _KernelCache(FunctionCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
+        config: Any = numba.config
+        usual = config.CACHE_DIR
+        config.CACHE_DIR = str(Path(usual or _PACKAGE / "__pycache__") / f"kernels-{_sources_digest()}")
+        try:
+            super().__init__(function)
+        finally:
+            config.CACHE_DIR = usual
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own first imports all that compiling needs, SciPy included, which takes half a second."""
+        return self._load_overload(signature, context)
+
+
 def kernel(function: Callable[..., R], signature: tuple[types.Type, ...] | None = None) -> Callable[..., R]:
     """Compile on first use and keep the result on disk.
 
     Kernels allocate nothing, so they do without reference counts, which threads would contend for.
     """
-    config: Any = numba.config
-    options: Any = {"nogil": True, "cache": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-    usual = config.CACHE_DIR
-    # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
-    config.CACHE_DIR = str(Path(usual or _PACKAGE / "__pycache__") / f"kernels-{_sources_digest()}")
-    try:
-        return numba.njit(signature, **options)(function)
-    finally:
-        config.CACHE_DIR = usual
+    options: Any = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
+    compiled._cache = _KernelCache(function)
+    if signature:
+        compiled.compile(signature)
+        compiled.disable_compile()
+    return compiled
 
 
 def kernel_for(*examples: object) -> Callable[[Callable[..., R]], Callable[..., R]]:
@@ -90,17 +107,6 @@ def prefetch(_: Any, array: types.Array, index: types.Integer) -> Any:
         signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
         builder.call(function, [pointer, cgutils.int32_t(0), cgutils.int32_t(3), cgutils.int32_t(1)])
-        return context.get_dummy_value()
-
-    return types.void(array, types.int64), generate
-
-
-@instruction
-def touch(_: Any, array: Any, index: types.Integer) -> Any:
-    """Read array[index] only to have it in the cache. Unlike a prefetch, this is never dropped."""
-
-    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> Any:
-        builder.load_atomic(address(context, builder, array, *arguments), "monotonic", align=array.dtype.bitwidth // 8)
         return context.get_dummy_value()
 
     return types.void(array, types.int64), generate

@@ -12,11 +12,13 @@ from rmotif.motifs.blocks import Blocks, cut_blocks, observed_groups
 from rmotif.motifs.clustering import cluster
 from rmotif.motifs.compiled import in_parallel, spans
 from rmotif.motifs.completion import Completion, complete
+from rmotif.motifs.effort import THOROUGH, Effort
+from rmotif.motifs.hits import Hits, joined
 from rmotif.motifs.library import Library, assemble
 from rmotif.motifs.patterns import patterns_of
 from rmotif.motifs.profiles import Columns, alignments_of, summarise
 from rmotif.motifs.regions import ec_regions
-from rmotif.motifs.scan import THOROUGH, Effort, Hits, joined, scan
+from rmotif.motifs.scan import scan
 from rmotif.motifs.sites import annotated_sites, with_carried_sites
 from rmotif.motifs.tables import MotifTables
 from rmotif.store.connection import scratch

@@ -1,4 +1,4 @@
-"""A vector of 32 16-bit scores for the kernels. LLVM maps it onto whichever SIMD registers the CPU has."""
+"""A vector of 16 16-bit scores for the kernels. LLVM maps it onto whichever SIMD registers the CPU has."""
 
 from typing import Any
 
@@ -8,11 +8,14 @@ from numba.extending import models, register_model
 
 from rmotif.motifs.compiled import address, instruction, splat
 
-LANES = 32
+LANES = 16
 BYTES_AT_ONCE = 64
+TABLE_SIZE = 32
 _SCORE = ir.IntType(16)
 _VECTOR = ir.VectorType(_SCORE, LANES)
 _ZERO = ir.Constant(_VECTOR, [0] * LANES)
+_RUINOUS = ir.Constant(_VECTOR, [-(2**15)] * LANES)
+_BYTE = ir.Constant(_VECTOR, [8] * LANES)
 
 
 class LanesType(types.Type):
@@ -49,15 +52,30 @@ def filled(_: Any, value: types.Integer) -> Any:
 
 
 @instruction
+def counting(_: Any) -> Any:
+    """0, 1, 2 and so on."""
+    return lanes(), lambda *_: ir.Constant(_VECTOR, list(range(LANES)))
+
+
+@instruction
 def load(_: Any, array: Any, index: types.Integer) -> Any:
-    """The 32 values from array[index] on, of an int8 or int16 array."""
+    """From array[index] on. From an int8 array, each lane takes two values: see `even_bytes` and `odd_bytes`."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
-        stored = ir.VectorType(ir.IntType(array.dtype.bitwidth), LANES)
-        pointer = builder.bitcast(address(context, builder, array, *arguments), stored.as_pointer())
-        return builder.sext(builder.load(pointer, align=1), _VECTOR)
+        pointer = builder.bitcast(address(context, builder, array, *arguments), _VECTOR.as_pointer())
+        return builder.load(pointer, align=1)
 
     return lanes(array, types.int64), generate
+
+
+@instruction
+def even_bytes(_: Any, vector: LanesType) -> Any:
+    return lanes(lanes), lambda context, builder, _, arguments: builder.ashr(builder.shl(arguments[0], _BYTE), _BYTE)
+
+
+@instruction
+def odd_bytes(_: Any, vector: LanesType) -> Any:
+    return lanes(lanes), lambda context, builder, _, arguments: builder.ashr(arguments[0], _BYTE)
 
 
 @instruction
@@ -76,15 +94,15 @@ def plus(_: Any, left: LanesType, right: LanesType) -> Any:
 
 
 @instruction
-def minus(_: Any, vector: LanesType, amount: types.Integer) -> Any:
-    """Subtract from every lane, stopping at zero. The lanes must not be negative."""
+def minus(_: Any, left: LanesType, right: LanesType) -> Any:
+    """Subtract, stopping at zero. The lanes must not be negative."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         signature = ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR])
         function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.usub.sat.v{LANES}i16")
-        return builder.call(function, [arguments[0], _filled(builder, arguments[1])])
+        return builder.call(function, arguments)
 
-    return lanes(lanes, types.int64), generate
+    return lanes(lanes, lanes), generate
 
 
 @instruction
@@ -102,14 +120,32 @@ def shifted(_: Any, vector: LanesType, steps: types.Integer) -> Any:
 
 
 @instruction
+def largest_below(_: Any, vector: LanesType) -> Any:
+    """In each lane, the largest of the lanes below it. The lanes must not be negative."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        # A move across the halves of a register is slow, so there is only one.
+        vector, half = arguments[0], LANES // 2
+
+        def up_within_halves(steps: int) -> ir.Value:
+            return _pick(builder, vector, [lane - steps if lane % half >= steps else -1 for lane in range(LANES)])
+
+        for steps in (1, 2, 4):
+            vector = _larger(builder, vector, up_within_halves(steps))
+        return _larger(builder, up_within_halves(1), _pick(builder, vector, [-1] * half + [half - 1] * half))
+
+    return lanes(lanes), generate
+
+
+@instruction
 def only_between(_: Any, vector: LanesType, first: types.Integer, end: types.Integer) -> Any:
-    """Zero the lanes outside first <= lane < end."""
+    """Outside first <= lane < end, a loss that takes any score below zero."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         numbers = ir.Constant(_VECTOR, list(range(LANES)))
         from_first = builder.icmp_signed(">=", numbers, _filled(builder, arguments[1]))
         before_end = builder.icmp_signed("<", numbers, _filled(builder, arguments[2]))
-        return builder.select(builder.and_(from_first, before_end), arguments[0], _ZERO)
+        return builder.select(builder.and_(from_first, before_end), arguments[0], _RUINOUS)
 
     return lanes(lanes, types.int64, types.int64), generate
 
@@ -122,6 +158,38 @@ def largest(_: Any, vector: LanesType) -> Any:
         return builder.sext(builder.call(function, arguments), ir.IntType(64))
 
     return types.int64(lanes), generate
+
+
+@instruction
+def lane_of(_: Any, vector: LanesType, value: types.Integer) -> Any:
+    """The first lane with this value, or LANES."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        equal = builder.bitcast(builder.icmp_signed("==", arguments[0], _filled(builder, arguments[1])), _SCORE)
+        return builder.zext(builder.cttz(equal, cgutils.false_bit), ir.IntType(64))
+
+    return types.int64(lanes, types.int64), generate
+
+
+@instruction
+def translate(_: Any, table: Any, table_start: Any, codes: Any, codes_start: Any, out: Any, out_start: Any) -> Any:
+    """Write what a table of 32 bytes has for each of the next 32 codes."""
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(cgutils.int8_t, TABLE_SIZE)
+        *sources, target = (
+            builder.bitcast(address(context, builder, array, *arguments[2 * n : 2 * n + 2]), vector.as_pointer())
+            for n, array in enumerate((table, codes, out))
+        )
+        values, places = (builder.load(source, align=1) for source in sources)
+        places, result = builder.and_(places, vector([TABLE_SIZE - 1] * TABLE_SIZE)), vector(None)
+        for lane in map(cgutils.int32_t, range(TABLE_SIZE)):  # LLVM makes one byte shuffle of this.
+            value = builder.extract_element(values, builder.extract_element(places, lane))
+            result = builder.insert_element(result, value, lane)
+        builder.store(result, target, align=1)
+        return context.get_dummy_value()
+
+    return types.void(table, types.int64, codes, types.int64, out, types.int64), generate
 
 
 @instruction

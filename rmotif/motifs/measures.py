@@ -1,19 +1,16 @@
-"""What a hit shows beyond its score: its motifs, its sites and the family's nearest member."""
+"""What a hit shows beyond its score: what a member would score there, and the family's nearest member."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from rmotif.motifs.alphabet import ANY, PAIR_SCORES, UNKNOWN, Sequences
+from rmotif.motifs.alphabet import PAIR_SCORES, Sequences
 from rmotif.motifs.banded import GAP_OPEN
-from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.compiled import count_bits, kernel, prefetch
+from rmotif.motifs.compiled import kernel, prefetch
+from rmotif.motifs.hits import Hits
 from rmotif.motifs.lanes import BYTES_AT_ONCE, count_equal
 from rmotif.motifs.library import Library
-from rmotif.motifs.profiles import profile_base
-from rmotif.motifs.scan import Hits
 
-MIN_MOTIF_SCORE = 20  # Half bits at which a motif counts as found.
 _SAMPLED_MEMBERS = 6  # Members compared in a family that trails or is remote; otherwise all are.
 _UNALIGNED = 31
 _HOPELESS = 24  # A member that falls this many matches behind the nearest so far is not compared further.
@@ -27,16 +24,6 @@ MEASURES = np.dtype(
             "member",  # The nearest member's row in family_members.
             "identical",
             "pair_score",  # BLOSUM62 score against that member.
-            "motifs",  # Within the aligned part.
-            "motifs_found",
-            "motif_score",
-            "motif_expected",
-            "groups",  # Aligned motif columns that admit several residues, but not all.
-            "groups_fit",
-            "invariants",
-            "invariants_fit",
-            "sites",
-            "sites_kept",
         )
     ]
 )
@@ -73,30 +60,8 @@ def lay_out(sequence: np.ndarray, blocks: np.ndarray, layout: Layout) -> None:
 
 
 @kernel
-def window_score(sequence: np.ndarray, profile: np.ndarray, width: int, start: int, column: int) -> int:
-    """The ungapped score of 15 residues from `start` against the columns from `column`."""
-    score = 0
-    for offset in range(max(0, -start, -column), min(WIDTH, len(sequence) - start, width - column)):
-        score += profile[np.uint64(sequence[np.uint64(start + offset)] * width + column + offset)]
-    return score
-
-
-@kernel
-def motif_start(layout: Layout, first_column: int, end_column: int, column: int, length: int) -> int:
-    """Where the motif that starts at a column lies in the query, going by its middle; -1 if it is not all there."""
-    middle = column + WIDTH // 2
-    start = layout.position[middle] - WIDTH // 2 if first_column <= middle < end_column else -1
-    return start if 0 <= start <= length - WIDTH else -1
-
-
-@kernel
 def _measure(library: Library, queries: Sequences, found: Hits, layout: Layout, measures: np.ndarray) -> None:
-    first_column, columns, motifs, sites = (
-        library.alignments.first_column,
-        library.columns,
-        library.motifs,
-        library.sites,
-    )
+    first_column, columns = library.alignments.first_column, library.columns
     for index in range(len(found.hits)):
         hit, result = found.hits[index], measures[index]
         if index + 1 < len(found.hits):
@@ -104,7 +69,6 @@ def _measure(library: Library, queries: Sequences, found: Hits, layout: Layout, 
         family, first, end = np.int64(hit.family), np.int64(hit.first_column), np.int64(hit.end_column)
         sequence = queries.residues[queries.offsets[hit.query] : queries.offsets[hit.query + 1]]
         offset, width = first_column[family], first_column[family + 1] - first_column[family]
-        profile = columns.profile[profile_base(first_column, family) :]
         blocks = found.blocks[hit.first_block : hit.end_block]
         lay_out(sequence, blocks, layout)
         for block in blocks:
@@ -121,37 +85,6 @@ def _measure(library: Library, queries: Sequences, found: Hits, layout: Layout, 
         result.member = first_member + member
         result.pair_score = _pair_score(sequence, rows[member * width :], first, blocks)
 
-        for motif in range(motifs.first_motif[family], motifs.first_motif[family + 1]):
-            column = np.int64(motifs.start[motif])
-            start = motif_start(layout, first, end, column, len(sequence))
-            if start < 0:
-                continue
-            # Bit sets over the motif's columns keep this loop free of branches.
-            score = expected = fitting = invariant = anything = 0
-            for place in range(WIDTH):
-                residue, group = sequence[np.uint64(start + place)], motifs.groups[np.uint64(motif), place]
-                score += profile[np.uint64(residue * width + column + place)]
-                expected += columns.expected[np.uint64(offset + column + place)]
-                fitting |= (group >> residue & 1) << place
-                invariant |= (group & (group - 1) == 0) << place
-                anything |= (group == ANY) << place
-            variable = (1 << WIDTH) - 1 - invariant - anything
-            result.motifs += 1
-            result.motifs_found += score >= MIN_MOTIF_SCORE
-            result.motif_score += max(score, 0)
-            result.motif_expected += expected // 4
-            result.invariants += count_bits(invariant)
-            result.invariants_fit += count_bits(invariant & fitting)
-            result.groups += count_bits(variable)
-            result.groups_fit += count_bits(variable & fitting)
-
-        for site in range(sites.first_site[family], sites.first_site[family + 1]):
-            column = np.int64(sites.column[site])
-            result.sites += 1
-            if first <= column < end:
-                residue = layout.residue[column]
-                result.sites_kept += residue == UNKNOWN or columns.observed[offset + column] >> residue & 1
-
 
 @kernel
 def _prefetch_family(library: Library, family: int) -> None:
@@ -159,7 +92,6 @@ def _prefetch_family(library: Library, family: int) -> None:
     for column in range(0, min(end - first, 512), 64):
         prefetch(library.columns.expected, first + column)
         prefetch(library.alignments.cells, library.alignments.first_cell[family] + column)
-        prefetch(library.motifs.groups, library.motifs.first_motif[family] * WIDTH + column // 4)
 
 
 @kernel

@@ -20,13 +20,14 @@ _RUNS_WRITTEN_ANYWAY = 4  # Cheaper than guessing wrong how many a word has.
 
 MATCH = np.dtype([("position", np.int32), ("family", np.int32), ("column", np.int32), ("entry", np.uint32)])
 # Up to eight entries of one word, with a bit for each that is still in the running.
-_RUN = np.dtype([("position", np.int32), ("entry", np.uint32), ("entries", np.int32)])
+_RUN = np.dtype([("position", np.int32), ("entry", np.uint32), ("entries", np.int32), ("to_place", np.uint32)])
 
 
 class SeedIndex(NamedTuple):
     first_entry: np.ndarray  # Per word, and one more for no word.
-    flanks: np.ndarray
-    places: np.ndarray  # Family in the upper half, column in the lower.
+    # Per word, its entries' flanks and then their places, so that both lie in one page of memory. A place has the
+    # family in its upper half and the column in its lower.
+    entries: np.ndarray
 
 
 class LookUp(NamedTuple):
@@ -56,10 +57,10 @@ def index_motifs(first_column: np.ndarray, letters: np.ndarray, motif_columns: n
     sizes = np.zeros(WORDS + 1, np.int32)
     _find_words(first_column, letters, centred[SPAN // 2 :], packed, words, sizes)
     sizes[sizes > _bucket_limit(len(letters))] = sizes[WORDS] = 0
-    first_entry = np.concatenate((np.zeros(1, np.int32), np.cumsum(sizes, dtype=np.int32)))
-    flanks, places = np.zeros(first_entry[-1] + FLANKS_AT_ONCE, np.uint64), np.empty(first_entry[-1], np.uint64)
-    _fill(first_column, letters, words, packed, sizes, SeedIndex(first_entry, flanks, places))
-    return SeedIndex(frozen(first_entry), frozen(flanks), frozen(places))
+    first_entry = np.concatenate((np.zeros(1, np.int32), np.cumsum(2 * sizes, dtype=np.int32)))
+    entries = np.zeros(first_entry[-1] + FLANKS_AT_ONCE, np.uint64)
+    _fill(first_column, letters, words, packed, sizes, SeedIndex(first_entry, entries))
+    return SeedIndex(frozen(first_entry), frozen(entries))
 
 
 @kernel
@@ -99,8 +100,9 @@ def _fill(
         for column in range(end - first):
             word = words[first + column]
             if left[word]:
-                entry = index.first_entry[word + 1] - left[word]
-                index.flanks[entry], index.places[entry] = flanks_of(packed, column), family << 32 | column
+                place = index.first_entry[word + 1] - left[word]
+                size = (index.first_entry[word + 1] - index.first_entry[word]) // 2
+                index.entries[place - size], index.entries[place] = flanks_of(packed, column), family << 32 | column
                 left[word] -= 1
 
 
@@ -118,33 +120,33 @@ def look_up(index: SeedIndex, packed: np.ndarray, first: int, end: int, stride: 
     run_count = 0
     for step in range(len(words)):
         start = index.first_entry[words[step]]
-        size = index.first_entry[np.uint32(words[step] + 1)] - start
+        size = (index.first_entry[np.uint32(words[step] + 1)] - start) // 2
         needed = (size + FLANKS_AT_ONCE - 1) // FLANKS_AT_ONCE
         for part in range(max(needed, _RUNS_WRITTEN_ANYWAY)):
             run = runs[np.uint32(run_count + part)]
-            run.position, run.entry = first + step * stride, start + part * FLANKS_AT_ONCE
+            run.position, run.entry, run.to_place = first + step * stride, start + part * FLANKS_AT_ONCE, size
             run.entries = (1 << min(max(size - part * FLANKS_AT_ONCE, 0), FLANKS_AT_ONCE)) - 1
         run_count += needed
     for run in runs[: min(_AHEAD, run_count)]:
-        prefetch(index.flanks, run.entry)
+        prefetch(index.entries, run.entry)
     passed = 0
     for place in range(run_count):
         coming = runs[np.uint32(min(place + _AHEAD, run_count))]
-        prefetch(index.flanks, coming.entry)
-        prefetch(index.flanks, coming.entry + FLANKS_AT_ONCE - 1)
+        prefetch(index.entries, coming.entry)
+        prefetch(index.entries, coming.entry + FLANKS_AT_ONCE - 1)
         position, entry, entries = runs[place].position, runs[place].entry, runs[place].entries
-        passing = matching_flanks(index.flanks, entry, flanks_of(packed, np.uint32(position)), least) & entries
+        passing = matching_flanks(index.entries, entry, flanks_of(packed, np.uint32(position)), least) & entries
         kept = runs[np.uint32(passed)]
-        kept.position, kept.entry, kept.entries = position, entry, passing
+        kept.position, kept.entry, kept.entries = position, entry + runs[place].to_place, passing
+        prefetch(index.entries, kept.entry if passing else entry)
         passed += passing != 0
     count = place = 0
     while place < passed:
         run, match = runs[np.uint32(place)], matches[np.uint32(count)]
         match.position, match.entry = run.position, run.entry + count_bits((run.entries & -run.entries) - 1)
-        prefetch(index.places, match.entry)
         run.entries &= run.entries - 1
         count, place = count + 1, place + (run.entries == 0)
     for match in matches[:count]:
-        where = np.int64(index.places[match.entry])
+        where = np.int64(index.entries[match.entry])
         match.family, match.column = where >> 32, where & 0xFFFFFFFF
     return count

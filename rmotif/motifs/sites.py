@@ -7,10 +7,11 @@ import pyarrow.compute as pc
 from rmotif.motifs.alphabet import Sequences, text_of
 from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.compiled import kernel
+from rmotif.motifs.hits import Hits
 from rmotif.motifs.library import Library
-from rmotif.motifs.measures import Layout, lay_out, layout_for, window_score
+from rmotif.motifs.measures import Layout, lay_out, layout_for
+from rmotif.motifs.motif_fits import window_score
 from rmotif.motifs.profiles import profile_base
-from rmotif.motifs.scan import Hits
 from rmotif.store.connection import scratch
 from rmotif.store.statements import statement
 

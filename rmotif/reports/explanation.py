@@ -10,7 +10,8 @@ from rmotif.calling.features import Context, Scanned
 from rmotif.calling.tables import QUERIES
 from rmotif.errors import RmotifError
 from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.details import likeness, motifs_found
+from rmotif.motifs.likeness import likeness
+from rmotif.motifs.motif_fits import motifs_found
 from rmotif.store import batches, taxa
 from rmotif.store.connection import Connection
 from rmotif.store.dropping import unknown_batch

@@ -2,8 +2,8 @@
 
 import shlex
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from rmotif.calling.annotator import Annotator
+from rmotif.calling.model import bytes_needed
 from rmotif.calling.tables import CALLS, Annotated
 from rmotif.errors import InputError, RmotifError
 from rmotif.interrupts import plain_interrupts, stop_if_interrupted
@@ -44,7 +44,7 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
         inputs = files.enter_context(open_inputs(request.files))
         # Opened to be read, a missing database is an error, and is not created.
         connection = database.enter_context(connect(path, write=request.store and path.exists()))
-        limits = budget.plan(request.threads, request.memory, Annotator.bytes_needed(connection))
+        limits = budget.plan(request.threads, request.memory, bytes_needed(connection))
         limits.bind(connection)
         _store_vocabularies(connection, inputs, request)
         taxonomy = taxa.known(connection)
@@ -94,15 +94,12 @@ def _open_engine(
     connection: Connection, cluster: str | None, limits: budget.Budget, progress: Progress
 ) -> AbstractContextManager[Engine]:
     if not cluster:
-        return nullcontext(partial(_on_this_machine, Annotator.open(connection), limits.threads))
+        from rmotif.running.threads import open_threads  # Numba is slow to import, and the input is read meanwhile.
+
+        return open_threads(connection, limits)
     from rmotif.running.cluster import open_cluster
 
     return open_cluster(cluster, connection, limits, progress)
-
-
-def _on_this_machine(annotator: Annotator, threads: int, jobs: Iterable[Job]) -> Iterator[tuple[Job, Annotated | None]]:
-    for job in jobs:
-        yield job, None if job.queries is None else annotator.annotate(job.queries, threads)
 
 
 def _drain(

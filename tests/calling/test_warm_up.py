@@ -1,12 +1,19 @@
 from rmotif.bundled import SAMPLE
 from rmotif.calling import candidates, choosing, classifier, losses
 from rmotif.calling.warm_up import compile_annotation
-from rmotif.motifs import details, measures, scan
+from rmotif.motifs import likeness, measures, motif_fits, scan
 
 
 def test_warming_up_compiles_the_very_kernels_that_annotation_uses(trained):
     trained.annotate(SAMPLE / "query.faa", SAMPLE / "query.interproscan.tsv")
     compile_annotation()
-    kernels = [scan._scan, measures._measure, details._list_motifs, details._compare, candidates._collect]
+    kernels = [
+        scan._scan,
+        measures._measure,
+        motif_fits._list_motifs,
+        motif_fits._fit,
+        likeness._compare,
+        candidates._collect,
+    ]
     kernels += [classifier._add_log_odds, choosing._drop_alternatives, losses._find]
     assert [kernel.__name__ for kernel in kernels if len(kernel.signatures) != 1] == []

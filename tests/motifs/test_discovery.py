@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import rmotif
+from rmotif.motifs.hits import HIT
 from rmotif.motifs.regions import ec_regions
-from rmotif.motifs.scan import HIT
 from tests import sample
 
 

@@ -18,13 +18,13 @@ from tests.running.helpers import HITS, QUERIES, RMOTIF, batch_states, fasta, re
 @pytest.fixture
 def seen(monkeypatch):
     """The queries that reach the annotator."""
-    queries, annotate = [], Annotator.annotate
+    queries, begin = [], Annotator.begin
 
-    def watched(self, table, threads):
+    def watched(self, table, pool, threads):
         queries.extend(table.to_pylist())
-        return annotate(self, table, threads)
+        return begin(self, table, pool, threads)
 
-    monkeypatch.setattr(Annotator, "annotate", watched)
+    monkeypatch.setattr(Annotator, "begin", watched)
     return queries
 
 

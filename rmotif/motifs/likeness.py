@@ -1,4 +1,4 @@
-"""What users are told of a hit: the motifs found, the catalytic residues, and the likeness to the nearest member."""
+"""How alike a protein and the nearest member of a family are, as users are told it."""
 
 from typing import NamedTuple
 
@@ -9,49 +9,11 @@ from rmotif.motifs.alphabet import CODES, PAIR_SCORES, Sequences, text_of
 from rmotif.motifs.banded import MARGIN, Band, align, band_for, profile_for, sequence_profile
 from rmotif.motifs.clustering import count_matches
 from rmotif.motifs.compiled import kernel
-from rmotif.motifs.library import Library
-from rmotif.motifs.measures import MIN_MOTIF_SCORE, Layout, lay_out, layout_for, motif_start, window_score
-from rmotif.motifs.profiles import profile_base
-from rmotif.motifs.scan import Hits
+from rmotif.motifs.hits import Hits
 
-MOTIFS_SHOWN = 6
-_REACTIVE_FIRST = 1000
 _CLOSE = 3.5  # Half bits per residue: about 75% identity.
 _SHORT_END = 4  # Too few residues to pay for a gap.
 _LOWER_CASE, _GAP = ord("a"), ord("-")
-
-FOUND_MOTIF = np.dtype([(name, np.int32) for name in ("key", "start", "score", "merit")])
-
-
-def motifs_found(library: Library, queries: Sequences, found: Hits, most: int = MOTIFS_SHOWN) -> np.ndarray:
-    """Per hit, its best motifs between the hit's `start` and `end`, reactive ones first. Unused places have merit 0."""
-    motifs = np.zeros((len(found.hits), most), FOUND_MOTIF)
-    _list_motifs(library, queries, found, layout_for(found.hits), motifs)
-    return motifs
-
-
-@kernel
-def _list_motifs(library: Library, queries: Sequences, found: Hits, layout: Layout, lists: np.ndarray) -> None:
-    first_column, motifs = library.alignments.first_column, library.motifs
-    for index in range(len(found.hits)):
-        hit, best = found.hits[index], lists[index]
-        family = np.int64(hit.family)
-        sequence = queries.residues[queries.offsets[hit.query] : queries.offsets[hit.query + 1]]
-        profile = library.columns.profile[profile_base(first_column, family) :]
-        lay_out(sequence, found.blocks[hit.first_block : hit.end_block], layout)
-        for motif in range(motifs.first_motif[family], motifs.first_motif[family + 1]):
-            column = np.int64(motifs.start[motif])
-            start = motif_start(layout, np.int64(hit.first_column), np.int64(hit.end_column), column, len(sequence))
-            if start < 0 or not hit.start - 7 <= start < hit.end - 7:
-                continue
-            score = window_score(sequence, profile, first_column[family + 1] - first_column[family], start, column)
-            merit, place = score + _REACTIVE_FIRST * (motifs.site_group[motif] > 0), len(best) - 1
-            if score < MIN_MOTIF_SCORE or merit <= best[place].merit:
-                continue
-            while place and best[place - 1].merit < merit:
-                best[place] = best[place - 1]
-                place -= 1
-            best[place].key, best[place].start, best[place].score, best[place].merit = motif, start, score, merit
 
 
 class _Work(NamedTuple):

@@ -1,0 +1,31 @@
+"""Annotating chunks on this machine's threads."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+from rmotif.calling.annotator import Annotator
+from rmotif.calling.tables import Annotated
+from rmotif.running.budget import Budget
+from rmotif.running.jobs import Engine, Job
+from rmotif.running.overlap import ahead
+from rmotif.store.connection import Connection
+
+
+@contextmanager
+def open_threads(connection: Connection, budget: Budget) -> Iterator[Engine]:
+    """The next chunk is handed out before this one is done, so that no thread waits for the slowest."""
+    annotator = Annotator.open(connection)
+    with ExitStack() as stack:
+        pool = ThreadPoolExecutor(budget.threads)
+        stack.callback(pool.shutdown, cancel_futures=True)
+
+        def engine(jobs: Iterable[Job]) -> Iterator[tuple[Job, Annotated | None]]:
+            begun = (
+                (job, None if job.queries is None else annotator.begin(job.queries, pool, budget.threads))
+                for job in jobs
+            )
+            waiting = stack.enter_context(ahead(begun, min(budget.depth, 1)))
+            return ((job, calls() if calls else None) for job, calls in waiting)
+
+        yield engine
