@@ -18,7 +18,7 @@ from rmotif.motifs.compiled import frozen
 from rmotif.motifs.library import Library
 from rmotif.version import __version__
 
-_LAYOUT = 5  # Raise this whenever the library's arrays are derived differently.
+_LAYOUT = 6  # Raise this whenever the library's arrays are derived differently.
 _BYTES_KEPT = 4 * 2**30
 _SUFFIX = ".rmotif-model"
 

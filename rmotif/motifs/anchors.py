@@ -11,7 +11,7 @@ from rmotif.motifs.effort import Effort
 from rmotif.motifs.lanes import BYTES_AT_ONCE, count_equal
 from rmotif.motifs.profiles import Columns
 from rmotif.motifs.seeds import STEP, LookUp, SeedIndex, look_up, look_up_for
-from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, pack
+from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, find_flanks, find_words
 
 _CLOSE_ANCHOR = 130
 _SHORT = 200  # Residues. A short protein has few seeds, so it starts with all of them.
@@ -27,7 +27,6 @@ class Anchoring(NamedTuple):
     """Working memory for `find_anchors`, and its results."""
 
     letters: np.ndarray
-    packed: np.ndarray
     look_up: LookUp
     anchors: np.ndarray
     latest: np.ndarray  # Per family, its latest anchor. The caller sets it back to -1.
@@ -38,8 +37,7 @@ def anchoring_for(columns: Columns, longest: int) -> Anchoring:
     families = len(columns.diversity)
     return Anchoring(
         np.empty(longest + BYTES_AT_ONCE, np.uint8),
-        np.empty(longest + 2 * SPAN + 1, np.uint32),
-        look_up_for(len(columns.letter)),
+        look_up_for(len(columns.letter), longest),
         np.empty(_ANCHORS_PER_RESIDUE * (longest + STEP), ANCHOR),
         np.full(families, -1, np.int32),
         np.empty(families, np.int32),
@@ -53,12 +51,13 @@ def find_anchors(
     """Link each family's anchors from work.latest. Returns how many families have any."""
     for position in range(len(sequence)):
         work.letters[position] = LETTER_OF[sequence[position]]
-    pack(work.letters[: len(sequence)], QUERY_BLANK, work.packed)
+    find_words(work.letters[: len(sequence)], work.look_up.words)
+    find_flanks(work.letters[: len(sequence)], QUERY_BLANK, work.look_up.flanks)
     work.letters[len(sequence) : len(sequence) + BYTES_AT_ONCE] = QUERY_BLANK
     consensus, anchors, touched, stride = columns.consensus, 0, 0, effort.strides[int(len(sequence) < _SHORT)]
     for first in range(0, len(sequence) - SPAN + 1, STEP):
         end = min(first + STEP, len(sequence) - SPAN + 1)
-        found = look_up(seeds, work.packed, first, end, stride, effort.min_flank_matches, work.look_up)
+        found = look_up(seeds, first, end, stride, effort.min_flank_matches, work.look_up)
         matches = work.look_up.matches[:found]
         matches = matches[: _sift(matches, work.letters, first_column, columns, effort.min_window_matches)]
         # The allowance grows along the protein, so a repetitive start cannot starve its end.

@@ -10,7 +10,7 @@ from rmotif.motifs.alphabet import UNKNOWN, Sequences, encode, strings_of, text_
 from rmotif.motifs.banded import MARGIN, Band, align, band_for, profile_for, sequence_profile
 from rmotif.motifs.chains import ANCHOR, chain, follow
 from rmotif.motifs.compiled import in_parallel, kernel, offsets_of
-from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, pack
+from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN
 
 MIN_COVERAGE = 0.7  # Of the representative; of the member, which is no longer, follows.
 _TRIES = 3
@@ -69,7 +69,7 @@ def _cluster_group(strings: pa.Array, min_identity: float) -> Clusters:
         band_for(longest),
         profile_for(longest),
         np.empty(longest, np.uint8),
-        np.empty(longest + 2 * SPAN, np.uint32),
+        np.empty(longest, np.uint32),
         np.empty(longest * _SAME_WORD_LIMIT, ANCHOR),
         np.full(count, -1, np.int32),
         np.empty(count, np.int32),
@@ -82,6 +82,15 @@ def _cluster_group(strings: pa.Array, min_identity: float) -> Clusters:
     rows = np.full(sizes.sum(), ord("-"), np.uint8)
     _write_rows(text_of(strings), column_of, offsets_of(sizes), rows)
     return Clusters(representative, strings_of(rows, sizes))
+
+
+@kernel
+def _pack(letters: np.ndarray, packed: np.ndarray) -> None:
+    """packed[i] becomes the eight letters from position i on, which fill 32 bits."""
+    eight = QUERY_BLANK * 0x11111111
+    for position in range(len(letters) - 1, -1, -1):
+        eight = (eight << 4 | letters[position]) & 0xFFFFFFFF
+        packed[position] = eight
 
 
 @kernel
@@ -103,13 +112,13 @@ def _assign(
         start, end = sequences.offsets[protein], sequences.offsets[protein + 1]
         for position in range(end - start):
             work.letters[position] = LETTER_OF[sequences.residues[start + position]]
-        pack(work.letters[: end - start], QUERY_BLANK, work.packed)
+        _pack(work.letters[: end - start], work.packed)
         representative[protein] = _join(sequences, protein, min_identity, table, work, column_of[start:end])
         if representative[protein] != protein:
             continue
         for position in range(end - start):
             column_of[start + position] = position
-            word = work.packed[SPAN + position] & table.letters_mask
+            word = work.packed[position] & table.letters_mask
             entry, slot = table.entries[entries], _slot(table, word)
             entry[0], entry[1], entry[2], entry[3] = word >> 1, protein, position, table.newest[slot]
             table.newest[slot] = entries
@@ -121,7 +130,7 @@ def _shared_words(sequences: Sequences, length: int, table: _WordTable, work: _W
     """Turn the words shared with representatives into anchors. Returns how many representatives have any."""
     anchors = touched = 0
     for position in range(length - SPAN + 1):
-        word = work.packed[SPAN + position] & table.letters_mask
+        word = work.packed[position] & table.letters_mask
         index = table.newest[_slot(table, word)]
         for _ in range(_SAME_WORD_LIMIT):
             if index < 0:

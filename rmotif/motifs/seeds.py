@@ -8,32 +8,43 @@ from typing import NamedTuple
 import numpy as np
 
 from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.compiled import count_bits, frozen, kernel, prefetch
-from rmotif.motifs.words import FAMILY_BLANK, FLANKS_AT_ONCE, SPAN, WORDS, flanks_of, matching_flanks, pack, word_of
+from rmotif.motifs.compiled import CACHE_LINE, count_bits, frozen, kernel, prefetch
+from rmotif.motifs.words import (
+    FAMILY_BLANK,
+    FLANKS_AT_ONCE,
+    PLANES,
+    SPAN,
+    WORDS,
+    both_flanks,
+    find_flanks,
+    find_words,
+    matching_flanks,
+)
 
 STEP = 128  # Positions looked up at a time.
 # A word expected in more places than this costs more than it finds, and is left out.
 _MIN_BUCKET_LIMIT = 48
 _COLUMNS_PER_BUCKET_PLACE = 400_000
-_AHEAD = 24
-_RUNS_WRITTEN_ANYWAY = 4  # Cheaper than guessing wrong how many a word has.
+_AHEAD = 12
 
 MATCH = np.dtype([("position", np.int32), ("family", np.int32), ("column", np.int32), ("entry", np.uint32)])
-# Up to eight entries of one word, with a bit for each that is still in the running.
-_RUN = np.dtype([("position", np.int32), ("entry", np.uint32), ("entries", np.int32), ("to_place", np.uint32)])
+# Up to 16 entries of one word, with a bit for each that has passed.
+_RUN = np.dtype([("position", np.int32), ("entry", np.uint32), ("passed", np.int32)])
 
 
 class SeedIndex(NamedTuple):
     first_entry: np.ndarray  # Per word, and one more for no word.
-    # Per word, its entries' flanks and then their places, so that both lie in one page of memory. A place has the
-    # family in its upper half and the column in its lower.
+    # Per word, its flanks plane by plane and then its places, so that both lie in one page of memory. Each takes 64
+    # bits. A place has the family in its upper half and the column in its lower.
     entries: np.ndarray
 
 
 class LookUp(NamedTuple):
-    """Working memory for `look_up`."""
+    """Working memory for `look_up`, with the words and flanks of the protein."""
 
     words: np.ndarray
+    flanks: np.ndarray
+    buckets: np.ndarray  # Rows of (first entry, size).
     runs: np.ndarray
     matches: np.ndarray
 
@@ -42,9 +53,15 @@ def _bucket_limit(columns: int) -> int:
     return max(_MIN_BUCKET_LIMIT, columns // _COLUMNS_PER_BUCKET_PLACE)
 
 
-def look_up_for(columns: int) -> LookUp:
+def look_up_for(columns: int, longest: int) -> LookUp:
     most = (STEP + 1) * _bucket_limit(columns)
-    return LookUp(np.empty(STEP, np.uint32), np.zeros(most // 4, _RUN), np.empty(most, MATCH))
+    return LookUp(
+        np.empty(longest, np.uint32),
+        np.empty(longest + 2 * SPAN + 1, np.int64),
+        np.zeros((STEP + _AHEAD, 2), np.uint32),
+        np.empty(most // FLANKS_AT_ONCE + STEP, _RUN),
+        np.empty(most, MATCH),
+    )
 
 
 def index_motifs(first_column: np.ndarray, letters: np.ndarray, motif_columns: np.ndarray) -> SeedIndex:
@@ -53,33 +70,22 @@ def index_motifs(first_column: np.ndarray, letters: np.ndarray, motif_columns: n
     for offset in range(WIDTH):
         centred[motif_columns + offset] = True
     words = np.full(len(letters), WORDS, np.uint32)
-    packed = np.empty(np.diff(first_column).max() + 2 * SPAN + 1, np.uint32)
-    sizes = np.zeros(WORDS + 1, np.int32)
-    _find_words(first_column, letters, centred[SPAN // 2 :], packed, words, sizes)
+    _find_words(first_column, letters, words)
+    words[~centred[SPAN // 2 :][: len(words)]] = WORDS
+    sizes = np.bincount(words, minlength=WORDS + 1).astype(np.int32)
     sizes[sizes > _bucket_limit(len(letters))] = sizes[WORDS] = 0
     first_entry = np.concatenate((np.zeros(1, np.int32), np.cumsum(2 * sizes, dtype=np.int32)))
     entries = np.zeros(first_entry[-1] + FLANKS_AT_ONCE, np.uint64)
-    _fill(first_column, letters, words, packed, sizes, SeedIndex(first_entry, entries))
+    flanks = np.empty(np.diff(first_column).max() + 2 * SPAN + 1, np.int64)
+    _fill(first_column, letters, words, flanks, sizes, SeedIndex(first_entry, entries))
     return SeedIndex(frozen(first_entry), frozen(entries))
 
 
 @kernel
-def _find_words(
-    first_column: np.ndarray,
-    letters: np.ndarray,
-    seeded: np.ndarray,
-    packed: np.ndarray,
-    words: np.ndarray,
-    sizes: np.ndarray,
-) -> None:
+def _find_words(first_column: np.ndarray, letters: np.ndarray, words: np.ndarray) -> None:
     for family in range(len(first_column) - 1):
         first, end = first_column[family], first_column[family + 1]
-        pack(letters[first:end], FAMILY_BLANK, packed)
-        for column in range(first, end):
-            if seeded[column]:
-                words[column] = word_of(packed[SPAN + column - first])
-    for word in words:
-        sizes[word] += 1
+        find_words(letters[first:end], words[first:end])
 
 
 @kernel
@@ -87,66 +93,73 @@ def _fill(
     first_column: np.ndarray,
     letters: np.ndarray,
     words: np.ndarray,
-    packed: np.ndarray,
+    flanks: np.ndarray,
     left: np.ndarray,
     index: SeedIndex,
 ) -> None:
+    planes = index.entries.view(np.uint16)
     for family in range(len(first_column) - 1):
         first, end = first_column[family], first_column[family + 1]
-        pack(letters[first:end], FAMILY_BLANK, packed)
+        find_flanks(letters[first:end], FAMILY_BLANK, flanks)
         for word in words[first:end]:
             prefetch(left, word)
             prefetch(index.first_entry, word)
         for column in range(end - first):
             word = words[first + column]
             if left[word]:
-                place = index.first_entry[word + 1] - left[word]
-                size = (index.first_entry[word + 1] - index.first_entry[word]) // 2
-                index.entries[place - size], index.entries[place] = flanks_of(packed, column), family << 32 | column
+                start = index.first_entry[word]
+                size = (index.first_entry[word + 1] - start) // 2
+                number = size - left[word]
+                for plane in range(PLANES):
+                    planes[PLANES * start + plane * size + number] = both_flanks(flanks, column) >> 16 * plane
+                index.entries[start + size + number] = family << 32 | column
                 left[word] -= 1
 
 
 @kernel
-def look_up(index: SeedIndex, packed: np.ndarray, first: int, end: int, stride: int, least: int, work: LookUp) -> int:
+def _prefetch_flanks(entries: np.ndarray, start: int, size: int) -> None:
+    """Four lines at most, and without a branch."""
+    for line in range(4):
+        prefetch(entries, start + min(line * CACHE_LINE // 8, size))
+
+
+@kernel
+def look_up(index: SeedIndex, first: int, end: int, stride: int, least: int, work: LookUp) -> int:
     """Write to work.matches the entries with the words at range(first, end, stride) and `least` flanking letters.
 
-    Returns how many. The loops are short and all but free of branches, so that the CPU can wait for many cache
-    misses at once. Unsigned indices spare the check for negative ones.
+    Returns how many. Each loop fetches what the next will read, so that the CPU waits for many cache misses at once.
+    Unsigned indices spare the check for negative ones.
     """
-    words, runs, matches = work.words[: (end - first + stride - 1) // stride], work.runs, work.matches
-    for step in range(len(words)):
-        words[step] = word_of(packed[np.uint32(SPAN + first + step * stride)])
-        prefetch(index.first_entry, words[step])
-    run_count = 0
+    words, buckets, runs, matches = work.words[first:end:stride], work.buckets, work.runs, work.matches
+    for word in words:
+        prefetch(index.first_entry, word)
     for step in range(len(words)):
         start = index.first_entry[words[step]]
-        size = (index.first_entry[np.uint32(words[step] + 1)] - start) // 2
-        needed = (size + FLANKS_AT_ONCE - 1) // FLANKS_AT_ONCE
-        for part in range(max(needed, _RUNS_WRITTEN_ANYWAY)):
-            run = runs[np.uint32(run_count + part)]
-            run.position, run.entry, run.to_place = first + step * stride, start + part * FLANKS_AT_ONCE, size
-            run.entries = (1 << min(max(size - part * FLANKS_AT_ONCE, 0), FLANKS_AT_ONCE)) - 1
-        run_count += needed
-    for run in runs[: min(_AHEAD, run_count)]:
-        prefetch(index.entries, run.entry)
-    passed = 0
-    for place in range(run_count):
-        coming = runs[np.uint32(min(place + _AHEAD, run_count))]
-        prefetch(index.entries, coming.entry)
-        prefetch(index.entries, coming.entry + FLANKS_AT_ONCE - 1)
-        position, entry, entries = runs[place].position, runs[place].entry, runs[place].entries
-        passing = matching_flanks(index.entries, entry, flanks_of(packed, np.uint32(position)), least) & entries
-        kept = runs[np.uint32(passed)]
-        kept.position, kept.entry, kept.entries = position, entry + runs[place].to_place, passing
-        prefetch(index.entries, kept.entry if passing else entry)
-        passed += passing != 0
-    count = place = 0
-    while place < passed:
-        run, match = runs[np.uint32(place)], matches[np.uint32(count)]
-        match.position, match.entry = run.position, run.entry + count_bits((run.entries & -run.entries) - 1)
-        run.entries &= run.entries - 1
-        count, place = count + 1, place + (run.entries == 0)
-    for match in matches[:count]:
+        buckets[step, 0], buckets[step, 1] = start, (index.first_entry[np.uint32(words[step] + 1)] - start) >> 1
+    buckets[len(words) : len(words) + _AHEAD] = 0
+    for step in range(_AHEAD):
+        _prefetch_flanks(index.entries, buckets[step, 0], buckets[step, 1])
+    planes, count = index.entries.view(np.uint16), 0
+    for step in range(len(words)):
+        _prefetch_flanks(index.entries, buckets[np.uint32(step + _AHEAD), 0], buckets[np.uint32(step + _AHEAD), 1])
+        position, start, size = first + step * stride, np.int64(buckets[step, 0]), np.int64(buckets[step, 1])
+        own, number = both_flanks(work.flanks, position), 0
+        while True:
+            passed = matching_flanks(planes, PLANES * start + number, size, own, least)
+            passed &= (1 << min(size - number, FLANKS_AT_ONCE)) - 1
+            run = runs[np.uint32(count)]
+            run.position, run.entry, run.passed = position, start + size + number, passed
+            prefetch(index.entries, run.entry + count_bits((passed & -passed) - 1) if passed else start)
+            count, number = count + (passed != 0), number + FLANKS_AT_ONCE
+            if number >= size:
+                break
+    found = place = 0
+    while place < count:
+        run, match = runs[np.uint32(place)], matches[np.uint32(found)]
+        match.position, match.entry = run.position, run.entry + count_bits((run.passed & -run.passed) - 1)
+        run.passed &= run.passed - 1
+        found, place = found + 1, place + (run.passed == 0)
+    for match in matches[:found]:
         where = np.int64(index.entries[match.entry])
         match.family, match.column = where >> 32, where & 0xFFFFFFFF
-    return count
+    return found

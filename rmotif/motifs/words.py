@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from rmotif.motifs.alphabet import AMINO_ACIDS
-from rmotif.motifs.compiled import address, count_bits, instruction, kernel, splat
+from rmotif.motifs.compiled import address, instruction, kernel, splat
 
 GROUPS = ("ILVM", "FY", "W", "C", "G", "P", "H", "ST", "A", "DN", "EQ", "KR")
 LETTERS = len(GROUPS)
@@ -17,57 +17,68 @@ QUERY_BLANK, FAMILY_BLANK = 14, 15
 LETTER_OF = np.full(32, QUERY_BLANK, np.uint8)
 LETTER_OF[: len(AMINO_ACIDS)] = [next(i for i, group in enumerate(GROUPS) if a in group) for a in AMINO_ACIDS]
 
-SPAN = 8  # Eight letters fill 32 bits; a seed reads six of them.
+SPAN = 8  # Letters in a seed, which reads six of them, and in each of its flanks.
 SEED_OFFSETS = (0, 1, 3, 4, 5, 7)
 WORDS = LETTERS ** len(SEED_OFFSETS)
-FLANKS_AT_ONCE = 8
+
+# A seed's 16 flanking letters are four planes of 16 bits, one for each bit of a letter, so that two flanks differ in
+# a letter where any of their planes differ.
+PLANES = 4
+FLANKS_AT_ONCE = 16
+_LOWEST_BITS = np.array([sum((letter >> plane & 1) << 16 * plane for plane in range(PLANES)) for letter in range(16)])
+_ONE_FLANK = 0x00FF_00FF_00FF_00FF
 
 
 @kernel
-def pack(letters: np.ndarray, blank: int, packed: np.ndarray) -> None:
-    """packed[SPAN + i] becomes the eight letters from position i on, for i from -SPAN to len(letters)."""
-    eight = blank * 0x11111111
-    packed[SPAN + len(letters)] = eight
+def find_words(letters: np.ndarray, words: np.ndarray) -> None:
+    """The word at each position that has a whole one; WORDS if it has a blank or too few kinds of letter."""
+    for position in range(len(letters) - SPAN + 1):
+        word = kinds = np.uint32(0)  # Kept at 32 bits, the loop is vectorised.
+        for offset in SEED_OFFSETS:
+            letter = np.uint32(letters[np.uint64(position + offset)])
+            word, kinds = np.uint32(word * LETTERS + letter), np.uint32(kinds | np.uint32(1 << (letter & 15)))
+        others = np.uint32(kinds & np.uint32(kinds - 1))
+        is_telling = (kinds < 1 << LETTERS) & (np.uint32(others & np.uint32(others - 1)) != 0)
+        words[position] = word if is_telling else WORDS
+
+
+@kernel
+def find_flanks(letters: np.ndarray, blank: int, flanks: np.ndarray) -> None:
+    """flanks[SPAN + i] becomes the planes of the eight letters from position i on, for i from -SPAN to len(letters)."""
+    eight = _LOWEST_BITS[blank] * 0xFF
+    flanks[SPAN + len(letters)] = eight
     for position in range(len(letters) - 1, -SPAN - 1, -1):
-        eight = (eight << 4 | (letters[position] if position >= 0 else blank)) & 0xFFFFFFFF
-        packed[SPAN + position] = eight
+        eight = eight << 1 & _ONE_FLANK | _LOWEST_BITS[letters[np.uint64(position)] if position >= 0 else np.uint8(blank)]
+        flanks[np.uint64(SPAN + position)] = eight
 
 
 @kernel
-def word_of(eight: int) -> int:
-    """The seed word's number, or WORDS for one with a blank or too few kinds of letter to mean anything."""
-    word = kinds = 0
-    for offset in SEED_OFFSETS:
-        letter = eight >> 4 * offset & 15
-        word = word * LETTERS + letter
-        kinds |= 1 << letter
-    return word if (kinds >> LETTERS == 0) & (count_bits(kinds) > 2) else WORDS
-
-
-@kernel
-def flanks_of(packed: np.ndarray, position: int) -> np.uint64:
-    """The eight letters on each side of the seed at a position."""
-    return np.uint64(packed[position]) << np.uint64(32) | np.uint64(packed[position + 2 * SPAN])
+def both_flanks(flanks: np.ndarray, position: int) -> int:
+    """The planes of the letters on both sides of the seed at a position."""
+    return flanks[np.uint64(position)] << 8 | flanks[np.uint64(position + 2 * SPAN)]
 
 
 @instruction
-def matching_flanks(_: Any, flanks: types.Array, first: types.Integer, own: types.Integer, least: types.Integer) -> Any:
-    """A bit for each of eight flanks from flanks[first] on that shares at least so many letters with `own`."""
+def matching_flanks(_: Any, planes: types.Array, first: Any, apart: Any, own: Any, least: Any) -> Any:
+    """A bit for each of 16 flanks that shares at least so many letters with `own`.
+
+    Their first planes begin at planes[first], and each further plane lies `apart` places after the one before.
+    """
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
-        vector = ir.VectorType(ir.IntType(64), FLANKS_AT_ONCE)
-
-        def each(value: ir.Value | int) -> ir.Value:
-            return splat(builder, vector, vector.element(value) if isinstance(value, int) else value)
-
-        pointer = builder.bitcast(address(context, builder, flanks, *arguments[:2]), vector.as_pointer())
-        differing = builder.xor(builder.load(pointer, align=8), each(arguments[2]))
-        for bits in (1, 2):
-            differing = builder.or_(differing, builder.lshr(differing, each(bits)))
-        same = builder.and_(builder.not_(differing), each(0x1111111111111111))
+        array, place, apart, own, least = arguments
+        plane = ir.IntType(16)
+        vector = ir.VectorType(plane, FLANKS_AT_ONCE)
+        differing = vector(None)
+        for number in range(PLANES):
+            theirs = builder.bitcast(address(context, builder, planes, array, place), vector.as_pointer())
+            ours = splat(builder, vector, builder.trunc(builder.lshr(own, own.type(16 * number)), plane))
+            differing = builder.or_(differing, builder.xor(builder.load(theirs, align=2), ours))
+            place = builder.add(place, apart)
         signature = ir.FunctionType(vector, [vector])
-        count = cgutils.get_or_insert_function(builder.module, signature, f"llvm.ctpop.v{FLANKS_AT_ONCE}i64")
-        enough = builder.icmp_signed(">=", builder.call(count, [same]), each(arguments[3]))
+        count = cgutils.get_or_insert_function(builder.module, signature, f"llvm.ctpop.v{FLANKS_AT_ONCE}i16")
+        allowed = splat(builder, vector, builder.sub(plane(2 * SPAN), builder.trunc(least, plane)))
+        enough = builder.icmp_signed("<=", builder.call(count, [differing]), allowed)
         return builder.zext(builder.bitcast(enough, ir.IntType(FLANKS_AT_ONCE)), ir.IntType(64))
 
-    return types.int64(flanks, types.int64, types.uint64, types.int64), generate
+    return types.int64(planes, types.int64, types.int64, types.int64, types.int64), generate

@@ -11,7 +11,7 @@ from rmotif.motifs.library import GROUP_FLOOR
 from rmotif.motifs.profiles import alignments_of, profile_base, summarise
 from rmotif.motifs.scan import scan
 from rmotif.motifs.seeds import look_up, look_up_for
-from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SEED_OFFSETS, SPAN, pack
+from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SEED_OFFSETS, SPAN, find_flanks, find_words
 from tests import sample
 
 
@@ -73,9 +73,10 @@ def test_rescoring_in_a_band_loses_little_and_invents_nothing(library):
 @given(st.sampled_from(list(sample.queries().values())), st.integers(5, 9), st.integers(1, 5))
 def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, places, protein, least, stride):
     letters = LETTER_OF[encode(pa.array([protein[:120]])).residues]
-    packed, work = np.empty(len(letters) + 2 * SPAN + 1, np.uint32), look_up_for(0)
-    pack(letters, QUERY_BLANK, packed)
-    count = look_up(library.seeds, packed, 0, len(letters) - SPAN + 1, stride, least, work)
+    work = look_up_for(0, len(letters))
+    find_words(letters, work.words)
+    find_flanks(letters, QUERY_BLANK, work.flanks)
+    count = look_up(library.seeds, 0, len(letters) - SPAN + 1, stride, least, work)
 
     family, column = places >> 32, places & 0xFFFFFFFF
     first_column, theirs = library.alignments.first_column, library.columns.letter
