@@ -68,6 +68,7 @@ def find_anchors(
                 coming = first_column[matches[index + _AHEAD].family] + matches[index + _AHEAD].column
                 prefetch(consensus, coming - _BEFORE)
                 prefetch(consensus, coming + _AFTER)
+                prefetch(work.latest, matches[index + _AHEAD].family)
             if index < 0:
                 continue
             family, position = matches[index].family, matches[index].position

@@ -118,9 +118,9 @@ def _fill(
 
 @kernel
 def _prefetch_flanks(entries: np.ndarray, start: int, size: int) -> None:
-    """Four lines at most, and without a branch."""
-    for line in range(4):
-        prefetch(entries, start + min(line * CACHE_LINE // 8, size))
+    """All that is read of a usual bucket, without a branch. The last vector reaches a little past the flanks."""
+    for offset in range(0, _MIN_BUCKET_LIMIT, CACHE_LINE // 8):
+        prefetch(entries, start + min(offset, size + 3))
 
 
 @kernel
