@@ -29,7 +29,8 @@ def examples_of(gatherer: Gatherer, proteins: pa.Table, group: np.ndarray, threa
     queries = proteins.select([*QUERIES.names, "ecs"]).append_column("weight", pa.array(entry_weights(proteins, group)))
     queries = queries.append_column("credit", pa.array(np.ones(len(queries))))
     queries = pa.concat_tables([queries, _fusions(queries, random), _fragments(queries, random)])
-    queries = queries.append_column("chance", pa.array(random.random(len(queries))))
+    for draw in ("lineage_draw", "credit_draw", "partial_draw"):
+        queries = queries.append_column(draw, pa.array(random.random(len(queries))))
     parts = parts_of(queries, 1)
 
     examples: list[Examples] = []
@@ -82,20 +83,19 @@ def _with(part: pa.Table, interpro: np.ndarray, lineage: np.ndarray, weight: np.
 
 def _sequence_alone(part: pa.Table) -> pa.Table:
     never = np.zeros(len(part), bool)
-    return _with(part, never, part["chance"].to_numpy() < _LINEAGE_WITHOUT_ENTRIES, np.ones(len(part)))
+    return _with(part, never, part["lineage_draw"].to_numpy() < _LINEAGE_WITHOUT_ENTRIES, np.ones(len(part)))
 
 
 def _informed(part: pa.Table) -> pa.Table:
     part = part.filter(part["weight"].to_numpy() > 0)
-    with_lineage = part["chance"].to_numpy() < _LINEAGE_WITH_ENTRIES
+    with_lineage = part["lineage_draw"].to_numpy() < _LINEAGE_WITH_ENTRIES
     return _with(part, np.ones(len(part), bool), with_lineage, part["weight"].to_numpy())
 
 
 def _judged(gatherer: Gatherer, scan: Scanned, context: Context, part: pa.Table) -> Iterator[Examples]:
     weight, ecs = part["weight"].to_numpy(), part["ecs"].to_pylist()
-    # Later digits of the one random number serve as further, independent draws.
-    earns = part["chance"].to_numpy() * 10_000 % 1 < part["credit"].to_numpy()
-    for_partial = part["chance"].to_numpy() * 100 % 1 < _PARTIAL_SHARE
+    earns = part["credit_draw"].to_numpy() < part["credit"].to_numpy()
+    for_partial = part["partial_draw"].to_numpy() < _PARTIAL_SHARE
     for weigher, wanted in ((gatherer.complete, weight > 0), (gatherer.partial, (weight > 0) & for_partial)):
         yield _against_truth(weigher, scan, context, ecs, weight * wanted, earns)
 
