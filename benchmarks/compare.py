@@ -144,6 +144,8 @@ class Comparison:
                 "DIAMOND": aligners.diamond(queries)[1],
                 "DIAMOND `--fast`": aligners.diamond(queries, "--fast")[1],
             }
+            if self.with_mmseqs:
+                others["MMseqs2"] = aligners.mmseqs(queries)[1]
             rows = [
                 (tool, *cost(it), f"{it.seconds / own.seconds:.1f}") for tool, it in {"rmotif": own, **others}.items()
             ]
