@@ -24,6 +24,7 @@ from rmotif.store.connection import Connection
 PARTIAL_THRESHOLD = 0.8
 MIN_RUNNER_UP = 0.02
 _RESIDUES_PER_PART = 2_000_000
+_MOST_THREADS_PER_CHUNK = 16  # Each part has a fixed cost in Python, which threads cannot share.
 
 
 def parts_of(queries: pa.Table, threads: int) -> list[pa.Table]:
@@ -61,7 +62,8 @@ class Annotator:
         if not len(queries):
             return lambda: Annotated(CALLS.empty_table(), CANDIDATES.empty_table())
         first, copy_of = _distinct(queries)
-        parts = parts_of(queries if len(first) == len(queries) else queries.take(first), threads)
+        distinct = queries if len(first) == len(queries) else queries.take(first)
+        parts = parts_of(distinct, min(threads, _MOST_THREADS_PER_CHUNK))
         contexts = pool.submit(self.gatherer.contexts, parts, 1)
 
         def annotate_part(number: int) -> Annotated:

@@ -48,7 +48,9 @@ def find_flanks(letters: np.ndarray, blank: int, flanks: np.ndarray) -> None:
     eight = _LOWEST_BITS[blank] * 0xFF
     flanks[SPAN + len(letters)] = eight
     for position in range(len(letters) - 1, -SPAN - 1, -1):
-        eight = eight << 1 & _ONE_FLANK | _LOWEST_BITS[letters[np.uint64(position)] if position >= 0 else np.uint8(blank)]
+        eight = (
+            eight << 1 & _ONE_FLANK | _LOWEST_BITS[letters[np.uint64(position)] if position >= 0 else np.uint8(blank)]
+        )
         flanks[np.uint64(SPAN + position)] = eight
 
 
