@@ -16,7 +16,7 @@ from rmotif.calling.gathering import Gatherer
 from rmotif.calling.model import Model, current_model, read_retired, read_tables
 from rmotif.calling.reference import MIN_LENGTH, sizes_of
 from rmotif.calling.rows import Describer, Verdict, runners_up
-from rmotif.calling.tables import CALLS, CANDIDATES, Annotated
+from rmotif.calling.tables import CALLS, CANDIDATES, ORDER, Annotated
 from rmotif.motifs.compiled import offsets_of
 from rmotif.motifs.library import Library, library_of
 from rmotif.store.connection import Connection
@@ -96,8 +96,7 @@ class Annotator:
         passed_over = np.setdiff1d(
             np.flatnonzero(complete.confidence >= MIN_RUNNER_UP), complete.chosen, assume_unique=True
         )
-        order = [("row", "ascending"), ("confidence", "descending"), ("ec", "ascending")]
-        return Annotated(pa.concat_tables(calls).sort_by(order), runners_up(complete, passed_over).sort_by(order))
+        return Annotated(pa.concat_tables(calls).sort_by(ORDER), runners_up(complete, passed_over).sort_by(ORDER))
 
     def _judge(self, weigher: Weigher, scan: Scanned, context: Context, threshold: float) -> Verdict:
         evidence = weigher.weigh(scan, context)
@@ -130,6 +129,8 @@ def _distinct(queries: pa.Table) -> tuple[np.ndarray, np.ndarray]:
 
 def _for_every_copy(tables: tuple[pa.Table, ...], firsts: np.ndarray, copy_of: np.ndarray) -> pa.Table:
     rows = np.concatenate([table["row"].to_numpy() + first for table, first in zip(tables, firsts, strict=False)])
+    if len(copy_of) == firsts[-1]:
+        return pa.concat_tables(tables).set_column(0, "row", pa.array(rows, pa.int32()))
     starts = np.searchsorted(rows, np.arange(firsts[-1] + 1))
     counts = np.diff(starts)[copy_of]
     row = np.repeat(np.arange(len(copy_of), dtype=np.int32), counts)

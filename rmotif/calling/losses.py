@@ -24,9 +24,10 @@ def lost_sites(library: Library, scan: Scanned, carried: Carried, calls: np.ndar
     """For those of these candidates that have lost catalytic residues, the substitutions, such as H57A."""
     lost = np.full((len(calls), _MOST_LISTED, 3), -1, np.int32)
     _find(library, scan, carried, calls, np.searchsorted(scan.found.hits["query"], calls["query"]), lost)
+    having = np.flatnonzero(lost[:, 0, 1] >= 0)
     return {
-        int(call): ",".join(f"{AMINO_ACIDS[was]}{at + 1}{AMINO_ACIDS[now]}" for was, at, now in lost[call] if at >= 0)
-        for call in np.flatnonzero(lost[:, 0, 1] >= 0)
+        call: ",".join(f"{AMINO_ACIDS[was]}{at + 1}{AMINO_ACIDS[now]}" for was, at, now in sites if at >= 0)
+        for call, sites in zip(having.tolist(), lost[having].tolist(), strict=True)
     }
 
 

@@ -37,10 +37,11 @@ CALLS = pa.schema(
     ]
 )
 CANDIDATES = pa.schema([CALLS.field(name) for name in ("row", "ec", "confidence", "start", "stop")])
+ORDER = [("row", "ascending"), ("confidence", "descending"), ("ec", "ascending")]
 
 
 class Annotated(NamedTuple):
-    """Both tables are ordered by row, then by falling confidence. `calls` has at least one row per query."""
+    """Both tables are in ORDER. `calls` has at least one row per query."""
 
     calls: pa.Table
     candidates: pa.Table

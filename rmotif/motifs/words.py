@@ -33,13 +33,14 @@ _ONE_FLANK = 0x00FF_00FF_00FF_00FF
 def find_words(letters: np.ndarray, words: np.ndarray) -> None:
     """The word at each position that has a whole one; WORDS if it has a blank or too few kinds of letter."""
     for position in range(len(letters) - SPAN + 1):
-        word = kinds = np.uint32(0)  # Kept at 32 bits, the loop is vectorised.
+        word, lowest, highest, has_third = 0, np.uint8(FAMILY_BLANK), np.uint8(0), False
         for offset in SEED_OFFSETS:
-            letter = np.uint32(letters[np.uint64(position + offset)])
-            word, kinds = np.uint32(word * LETTERS + letter), np.uint32(kinds | np.uint32(1 << (letter & 15)))
-        others = np.uint32(kinds & np.uint32(kinds - 1))
-        is_telling = (kinds < 1 << LETTERS) & (np.uint32(others & np.uint32(others - 1)) != 0)
-        words[position] = word if is_telling else WORDS
+            letter = letters[np.uint64(position + offset)]
+            word, lowest, highest = word * LETTERS + letter, min(lowest, letter), max(highest, letter)
+        for offset in SEED_OFFSETS:
+            letter = letters[np.uint64(position + offset)]
+            has_third |= (letter != lowest) & (letter != highest)
+        words[position] = word if has_third & (highest < LETTERS) else WORDS
 
 
 @kernel

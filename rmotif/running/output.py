@@ -18,8 +18,6 @@ from rmotif.store.statements import statement
 from rmotif.writers.calls import COLUMNS, CallsWriter, open_calls
 from rmotif.writers.destination import as_destination
 
-_ORDER = [("row", "ascending"), ("confidence", "descending"), ("ec", "ascending")]
-
 
 @dataclass(frozen=True)
 class Output:
@@ -37,7 +35,6 @@ class Output:
             self.held.append(self._rows(chunk, calls, False).select(COLUMNS.names).cast(COLUMNS))
 
     def _rows(self, chunk: Chunk, calls: pa.Table, with_proteins: bool) -> pa.Table:
-        calls = calls.sort_by(_ORDER)
         proteins = chunk.proteins.select(["protein_id", "note"]).take(calls["row"])
         reason, note = calls["reason"], proteins["note"]
         added = {

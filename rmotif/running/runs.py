@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rmotif.calling.model import current_model, read_retired
-from rmotif.calling.tables import CALLS, Annotated
+from rmotif.calling.tables import CALLS, ORDER, Annotated
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.readers.chunk import Chunk
@@ -78,7 +78,7 @@ class Run(ABC):
         assert self.place
         span = {"run_key": self.place.run_key, "low": chunk.first_ordinal, "high": chunk.first_ordinal + len(chunk)}
         rows = self._connection.sql(statement("running/chunk_calls"), params=span).to_arrow_table()
-        return rows.select(CALLS.names).cast(CALLS)
+        return rows.select(CALLS.names).cast(CALLS).sort_by(ORDER)
 
     def keep(self, chunk: Chunk, annotated: Annotated | None) -> None:
         connection = self._connection
