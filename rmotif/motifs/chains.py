@@ -7,7 +7,7 @@ import numpy as np
 
 from rmotif.motifs.compiled import kernel
 
-ANCHOR = np.dtype([(name, np.int32) for name in ("position", "diagonal", "score", "earlier", "total", "before")])
+ANCHOR = np.dtype([(name, np.int32) for name in ("position", "diagonal", "score", "earlier", "total", "later")])
 
 _REACH = 24  # Later anchors that are tried as the next in a chain.
 
@@ -16,17 +16,17 @@ _REACH = 24  # Later anchors that are tried as the next in a chain.
 def chain(anchors: np.ndarray, latest: int) -> int:
     """Find the best collinear chain among the anchors linked by `earlier` from `latest`. Returns its first anchor.
 
-    Each anchor gets the `total` of the best chain that starts at it, and in `before` is linked the other way.
+    Each anchor gets the `total` of the best chain that starts at it, and in `later` is linked the other way.
     """
     best, following, current = latest, -1, latest
     while current >= 0:
         anchor = anchors[current]
-        anchor.before = following
+        anchor.later = following
         anchor.total = anchor.score
         other, reach = following, _REACH
         while other >= 0 and reach:
             anchor.total = max(anchor.total, _joined(anchors, current, other))
-            other, reach = anchors[other].before, reach - 1
+            other, reach = anchors[other].later, reach - 1
         if anchor.total >= anchors[best].total:
             best = current
         following, current = current, anchor.earlier
@@ -52,7 +52,7 @@ def follow(anchors: np.ndarray, first: int, guide: np.ndarray) -> int:
         count += 1
         if anchor.total == anchor.score:
             return count
-        other = anchor.before
+        other = anchor.later
         while _joined(anchors, current, other) != anchor.total:
-            other = anchors[other].before
+            other = anchors[other].later
         current = other

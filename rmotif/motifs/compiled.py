@@ -21,7 +21,7 @@ R = TypeVar("R")
 CACHE_LINE = 64  # Bytes.
 
 _PACKAGE = Path(__file__).parent.parent
-_KERNEL_SOURCE = rb"@kernel|@instruction|BLOSUM62 ="
+_KERNEL_SOURCE = rb"@kernel|@instruction|NamedTuple|BLOSUM62 ="
 instruction: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
