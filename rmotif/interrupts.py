@@ -1,4 +1,4 @@
-"""Ctrl-C is a KeyboardInterrupt wherever it lands.
+"""Ctrl-C becomes a KeyboardInterrupt, at the latest at the next commit, chunk or step of progress.
 
 DuckDB turns one into an error of its own. Arrow discards one that arrives while it looks for an optional package, and
 Python one that arrives in a finaliser. So the signal itself is remembered.

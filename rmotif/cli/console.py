@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
+from rmotif.interrupts import stop_if_interrupted
 from rmotif.progress import Advance, Progress, Total
 
 _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
@@ -62,7 +63,13 @@ class TerminalProgress(Progress):
     def task(self, description: str, total: Total = None, unit: str = "") -> Iterator[Advance]:
         show = self._bar if sys.stderr.isatty() else self._lines
         with show(description, total, unit) as advance:
-            yield advance
+
+            def advance_unless_interrupted(amount: float) -> None:
+                stop_if_interrupted()
+                advance(amount)
+
+            yield advance_unless_interrupted
+        stop_if_interrupted()
 
     @contextmanager
     def _bar(self, description: str, total: Total, unit: str) -> Iterator[Advance]:

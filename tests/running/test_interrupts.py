@@ -4,6 +4,7 @@ from contextlib import suppress
 import pytest
 
 import rmotif
+from rmotif.cli.console import TerminalProgress
 from rmotif.interrupts import plain_interrupts
 from rmotif.store.connection import scratch, transaction
 from tests.running.helpers import AfterProteins, batch_states
@@ -50,6 +51,16 @@ def test_ctrl_c_that_a_library_discards_commits_nothing():
             connection.execute("CREATE TABLE half_done (n INTEGER)")
             press_unheard()
         assert connection.execute("SHOW TABLES").fetchall() == []
+
+
+def test_ctrl_c_that_a_library_discards_ends_a_commands_step():
+    steps = []
+    with pytest.raises(KeyboardInterrupt), plain_interrupts(), TerminalProgress().task("Training") as advance:
+        press_unheard()
+        for step in range(3):
+            steps.append(step)
+            advance(1)
+    assert steps == [0]
 
 
 def test_a_callers_own_handler_is_left_alone():
