@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from rmotif.store.connection import CATALOG, ROW_GROUPS, Connection, quoted
+from rmotif.store.connection import ROW_GROUP_OPTION, Connection, catalog, quoted
 
 
 def compact(connection: Connection, path: Path) -> None:
@@ -13,8 +13,9 @@ def compact(connection: Connection, path: Path) -> None:
     connection.execute("CHECKPOINT")  # A log left beside the old file would be replayed into the new one.
     _remove(copy)
     try:
-        connection.execute(f"ATTACH {quoted(str(copy))} AS compacted ({ROW_GROUPS})")
-        connection.execute(f"COPY FROM DATABASE {CATALOG} TO compacted; CHECKPOINT compacted; DETACH compacted")
+        connection.execute('ATTACH {} AS "compacted/copy" ({})'.format(quoted(str(copy), "'"), ROW_GROUP_OPTION))
+        connection.execute(f'COPY FROM DATABASE {catalog(connection)} TO "compacted/copy"')
+        connection.execute('CHECKPOINT "compacted/copy"; DETACH "compacted/copy"')
         shutil.copymode(path, copy)
         copy.replace(path)
     finally:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -12,12 +13,15 @@ from rmotif.store import migrations, views
 
 Connection = duckdb.DuckDBPyConnection
 
-CATALOG = "rmotif"
-# Smaller than a chunk, so that a chunk goes straight to the file and is not written to the log first.
-ROW_GROUPS = "ROW_GROUP_SIZE 8192"
-# The oldest DuckDB file format with zstd strings, so that older DuckDB clients can open the file too.
-_STORAGE_VERSION = "v1.2.0"
-_NO_DOWNLOADS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
+# Half of a full chunk. DuckDB writes whole row groups straight to the file, and all other rows to its log first.
+ROW_GROUP_OPTION = "ROW_GROUP_SIZE 8192"
+_PLACEHOLDER = '"no/file"'  # A database is named after its file, so none has a slash.
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": "false",
+    "autoload_known_extensions": "false",
+    # The oldest DuckDB file format with zstd strings, so that older DuckDB clients can open the file too.
+    "storage_compatibility_version": "v1.2.0",
+}
 
 
 @contextmanager
@@ -45,7 +49,7 @@ def connect(path: Path, *, write: bool = False) -> Iterator[Connection]:
 
 def scratch() -> Connection:
     """An empty in-memory database, for set logic on Arrow tables."""
-    connection = duckdb.connect(config={**_NO_DOWNLOADS, "storage_compatibility_version": _STORAGE_VERSION})
+    connection = duckdb.connect(config=_SETTINGS)
     connection.execute("SET enable_progress_bar = false")
     return connection
 
@@ -64,35 +68,51 @@ def transaction(connection: Connection) -> Iterator[None]:
     connection.commit()
 
 
+def second_connection(connection: Connection) -> Connection:
+    """To the same file, for another thread."""
+    return connection.cursor().execute(f"USE {catalog(connection)}")
+
+
+def catalog(connection: Connection) -> str:
+    """The name that SQL knows the file by, quoted."""
+    return quoted(connection.execute("SELECT current_database()").fetchall()[0][0], '"')
+
+
+def quoted(text: str, quote: str) -> str:
+    """For ATTACH, USE and COPY FROM DATABASE, which take no parameters."""
+    return quote + text.replace(quote, quote * 2) + quote
+
+
 def _open(path: Path, write: bool) -> Connection:
+    location = (
+        f"duckdb:{path}"  # Without the prefix, DuckDB would open a .tsv or .parquet file as a throwaway database.
+    )
     if write:
         path.parent.mkdir(parents=True, exist_ok=True)
-    connection = scratch()
-    # Without TYPE, DuckDB would open a .tsv or .parquet file as a throwaway database.
-    options = f"TYPE duckdb, {ROW_GROUPS if write else 'READ_ONLY'}"
     try:
-        connection.execute(f"ATTACH {quoted(str(path))} AS {CATALOG} ({options}); USE {CATALOG}")
+        # Readers in one process must share DuckDB's instance: closing a second handle would unlock the file.
+        connection = _attached(location) if write else duckdb.connect(location, read_only=True, config=_SETTINGS)
     except duckdb.Error as error:
-        connection.close()
         raise RmotifError(_why_not_opened(path, str(error))) from error
-    connection.execute("SET temp_directory = ?", [f"{path}.tmp"]).fetchall()
+    connection.execute("SET enable_progress_bar = false")
+    if write:
+        connection.execute("SET temp_directory = ?", [f"{path}.tmp"]).fetchall()
     return connection
 
 
-def second_connection(connection: Connection) -> Connection:
-    """To the same file, for another thread."""
-    return connection.cursor().execute(f"USE {CATALOG}")
-
-
-def quoted(text: str) -> str:
-    """As a literal, for ATTACH, which takes no parameters."""
-    return "'" + text.replace("'", "''") + "'"
+def _attached(location: str) -> Connection:
+    """Only ATTACH takes a row group size. The in-memory database that it needs is dropped again."""
+    connection = duckdb.connect(config=_SETTINGS)
+    connection.execute(f"ATTACH ':memory:' AS {_PLACEHOLDER}; USE {_PLACEHOLDER}; DETACH memory")
+    connection.execute("ATTACH {} ({})".format(quoted(location, "'"), ROW_GROUP_OPTION))
+    [(name,)] = connection.execute("SELECT database_name FROM duckdb_databases() WHERE path NOT NULL").fetchall()
+    return connection.execute("USE {}; DETACH {}".format(quoted(name, '"'), _PLACEHOLDER))
 
 
 def _why_not_opened(path: Path, message: str) -> str:
     if "Could not set lock" in message or "being used by another process" in message:
         return f"{path} is locked by another process. Wait for it to finish or close it, or use another file with --db."
-    if "Unique file handle conflict" in message:
+    if "Unique file handle conflict" in message or "different configuration" in message:
         return f"{path} is open elsewhere in this program. Close that connection, or wait for the other call to finish."
     if "version number" in message or "newer version" in message:
         return f"{path} was written by a newer release. Upgrade rmotif and duckdb to open it."

@@ -79,6 +79,21 @@ def test_a_locked_database_says_so(trained):
     assert "Traceback" not in done.stderr
 
 
+def test_a_second_read_leaves_the_first_one_its_lock(trained):
+    with trained.relation("FROM proteins"):
+        trained.info()
+        command = [sys.executable, "-m", "rmotif", "drop", "reference", "--db", trained.path]
+        assert "locked by another process" in subprocess.run(command, capture_output=True, text=True).stderr
+
+
+@pytest.mark.parametrize("name", ["lab", "memory"])
+def test_sql_knows_the_file_by_its_name_alone(tmp_path, name):
+    database = rmotif.open(tmp_path / f"{name}.duckdb")
+    database.load(SAMPLE / "query.faa", batch="first")
+    for write in (True, False):
+        assert database.sql("SHOW DATABASES", write=write)[0].to_pylist() == [name]
+
+
 def test_views_come_after_what_they_read():
     selects = {
         "top": "WITH other AS (SELECT * FROM middle) SELECT * FROM other",
