@@ -146,7 +146,7 @@ def look_up(index: SeedIndex, first: int, end: int, stride: int, least: int, wor
         own, number = both_flanks(work.flanks, position), 0
         while True:
             passed = matching_flanks(planes, PLANES * start + number, size, own, least)
-            passed &= (1 << min(size - number, FLANKS_AT_ONCE)) - 1
+            passed &= (1 << min(int(size - number), FLANKS_AT_ONCE)) - 1
             run = runs[np.uint32(count)]
             run.position, run.entry, run.passed = position, start + size + number, passed
             prefetch(index.entries, run.entry + count_bits((passed & -passed) - 1) if passed else start)
