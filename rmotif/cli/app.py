@@ -49,7 +49,7 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is not None:
         return _run(arguments)
     # Searching the libraries' objects for garbage, as they load and again at exit, is a quarter of a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     code = _run(sys.argv[1:])
     gc.freeze()
     if code and threading.active_count() > 1:  # Python cannot shut down while a thread waits for standard input.
