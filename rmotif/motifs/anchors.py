@@ -54,43 +54,68 @@ def find_anchors(
     find_words(work.letters[: len(sequence)], work.look_up.words)
     find_flanks(work.letters[: len(sequence)], QUERY_BLANK, work.look_up.flanks)
     work.letters[len(sequence) : len(sequence) + BYTES_AT_ONCE] = QUERY_BLANK
-    consensus, anchors, touched, stride = columns.consensus, 0, 0, effort.strides[int(len(sequence) < _SHORT)]
-    for first in range(0, len(sequence) - SPAN + 1, STEP):
-        end = min(first + STEP, len(sequence) - SPAN + 1)
-        found = look_up(seeds, first, end, stride, effort.min_flank_matches, work.look_up)
+    # The start is first tried sparsely, which is enough for a protein with a close match.
+    stride, careful_start = effort.strides[2], effort.strides[int(len(sequence) < _SHORT)]
+    first = anchors = touched = 0
+    while first <= len(sequence) - SPAN:
+        found = look_up(seeds, first, min(first + STEP, len(sequence) - SPAN + 1), stride, effort, work.look_up)
         matches = work.look_up.matches[:found]
         matches = matches[: _sift(matches, work.letters, first_column, columns, effort.min_window_matches)]
         # The allowance grows along the protein, so a repetitive start cannot starve its end.
-        allowance = _ANCHORS_PER_RESIDUE * (first + STEP)
-        best = 0
-        for index in range(-_AHEAD, len(matches)):
-            if index + _AHEAD < len(matches):
-                coming = first_column[matches[index + _AHEAD].family] + matches[index + _AHEAD].column
-                prefetch(consensus, coming - _BEFORE)
-                prefetch(consensus, coming + _AFTER)
-                prefetch(work.latest, matches[index + _AHEAD].family)
-            if index < 0:
-                continue
-            family, position = matches[index].family, matches[index].position
-            diagonal, latest = matches[index].column - position, work.latest[family]
-            if latest >= 0 and work.anchors[latest].diagonal == diagonal:
-                unseen = work.anchors[latest].position + _AFTER
-                if position + SPAN <= unseen:
-                    continue
-            score = _extend(sequence, consensus[first_column[family] : first_column[family + 1]], position, diagonal)
-            if score < _MIN_ANCHOR or anchors == allowance:
-                continue
-            best = max(best, score)
-            if latest < 0:
-                work.touched[touched] = family
-                touched += 1
-            anchor = work.anchors[anchors]
-            anchor.position, anchor.diagonal, anchor.earlier = position, diagonal, latest
-            anchor.score = score - _ANCHOR_COST
-            work.latest[family] = anchors
-            anchors += 1
-        stride = effort.strides[(best > 0) + (best >= _CLOSE_ANCHOR)]
+        allowed = work.anchors[: _ANCHORS_PER_RESIDUE * (first + STEP)]
+        best, anchors, touched = _link(
+            sequence, matches, first_column, columns.consensus, allowed, anchors, work.latest, work.touched, touched
+        )
+        if first == 0 and best < _CLOSE_ANCHOR and stride != careful_start:
+            for family in work.touched[:touched]:
+                work.latest[family] = -1
+            stride, anchors, touched = careful_start, 0, 0
+        else:
+            first, stride = first + STEP, effort.strides[(best > 0) + (best >= _CLOSE_ANCHOR)]
     return touched
+
+
+@kernel
+def _link(
+    sequence: np.ndarray,
+    matches: np.ndarray,
+    first_column: np.ndarray,
+    consensus: np.ndarray,
+    anchors: np.ndarray,
+    count: int,
+    latest: np.ndarray,
+    families: np.ndarray,
+    touched: int,
+) -> tuple[int, int, int]:
+    """Add the matches that extend well to the anchors. Returns the best score, and the new `count` and `touched`."""
+    best = 0
+    for index in range(-_AHEAD, len(matches)):
+        if index + _AHEAD < len(matches):
+            coming = matches[index + _AHEAD]
+            prefetch(consensus, first_column[coming.family] + coming.column - _BEFORE)
+            prefetch(consensus, first_column[coming.family] + coming.column + _AFTER)
+            prefetch(latest, coming.family)
+        if index < 0:
+            continue
+        family, position = matches[index].family, matches[index].position
+        diagonal, earlier = matches[index].column - position, latest[family]
+        if earlier >= 0 and anchors[earlier].diagonal == diagonal:
+            unseen = anchors[earlier].position + _AFTER
+            if position + SPAN <= unseen:
+                continue
+        score = _extend(sequence, consensus[first_column[family] : first_column[family + 1]], position, diagonal)
+        if score < _MIN_ANCHOR or count == len(anchors):
+            continue
+        best = max(best, score)
+        if earlier < 0:
+            families[touched] = family
+            touched += 1
+        anchor = anchors[count]
+        anchor.position, anchor.diagonal, anchor.earlier = position, diagonal, earlier
+        anchor.score = score - _ANCHOR_COST
+        latest[family] = count
+        count += 1
+    return best, count, touched
 
 
 @kernel

@@ -9,6 +9,7 @@ import numpy as np
 
 from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.compiled import CACHE_LINE, count_bits, frozen, kernel, prefetch
+from rmotif.motifs.effort import Effort
 from rmotif.motifs.words import (
     FAMILY_BLANK,
     FLANKS_AT_ONCE,
@@ -124,8 +125,8 @@ def _prefetch_flanks(entries: np.ndarray, start: int, size: int) -> None:
 
 
 @kernel
-def look_up(index: SeedIndex, first: int, end: int, stride: int, least: int, work: LookUp) -> int:
-    """Write to work.matches the entries with the words at range(first, end, stride) and `least` flanking letters.
+def look_up(index: SeedIndex, first: int, end: int, stride: int, effort: Effort, work: LookUp) -> int:
+    """Write to work.matches the entries with the words at range(first, end, stride) and enough flanking letters.
 
     Returns how many. Each loop fetches what the next will read, so that the CPU waits for many cache misses at once.
     Unsigned indices spare the check for negative ones.
@@ -143,6 +144,7 @@ def look_up(index: SeedIndex, first: int, end: int, stride: int, least: int, wor
     for step in range(len(words)):
         _prefetch_flanks(index.entries, buckets[np.uint32(step + _AHEAD), 0], buckets[np.uint32(step + _AHEAD), 1])
         position, start, size = first + step * stride, np.int64(buckets[step, 0]), np.int64(buckets[step, 1])
+        least = effort.min_flank_matches + (size > effort.rare_up_to)
         own, number = both_flanks(work.flanks, position), 0
         while True:
             passed = matching_flanks(planes, PLANES * start + number, size, own, least)
