@@ -115,6 +115,15 @@ def _moved(spare: np.ndarray, even: Any, odd: Any, move: int) -> tuple[Any, Any]
 
 
 @kernel
+def _prefetch_rows(sequence: np.ndarray, profile: np.ndarray, origin: int, width: int, first: int, end: int) -> None:
+    """Both ends of the band in some rows. `origin` is where place 0 of row 0 has its score for residue 0."""
+    for row in range(first, min(end, len(sequence))):
+        scores = origin + sequence[np.uint64(row)] * width + row
+        prefetch(profile, scores)
+        prefetch(profile, scores + _DIAGONALS)
+
+
+@kernel
 def _slot(row: int, place: int) -> int:
     return row * _DIAGONALS + (place & 1) * LANES + (place >> 1)
 
@@ -180,8 +189,7 @@ def align(
     cells, spare, guide = band.cells, band.spare, band.guide
     skipped = max(0, -guide[0, 1] - LANES)
     sequence, diagonal = whole[skipped:], guide[0, 1] + skipped - LANES
-    for row in range(min(_ROWS_AHEAD, len(sequence))):
-        prefetch(profile, base + sequence[row] * width + row + diagonal + LANES)
+    _prefetch_rows(sequence, profile, base + diagonal, width, 0, _ROWS_AHEAD)
     # Per place, the best alignment that ends in a pair, in inserted residues, and in skipped columns.
     even = odd = even_inserting = odd_inserting = even_skipping = odd_skipping = filled(0)
     extend, gap, places = filled(1), filled(GAP_OPEN + 1), plus(counting(), counting())
@@ -204,8 +212,7 @@ def align(
         if start + diagonal >= width:
             break
         band.first_diagonal[start // _STRETCH], band.lowered[start // _STRETCH] = diagonal, lowered
-        for row in range(start + _ROWS_AHEAD, min(start + _ROWS_AHEAD + _STRETCH, len(sequence))):
-            prefetch(profile, base + sequence[np.uint64(row)] * width + row + diagonal + _DIAGONALS)
+        _prefetch_rows(sequence, profile, base + diagonal, width, start + _ROWS_AHEAD, start + _ROWS_AHEAD + _STRETCH)
         highest = filled(0)
         for row in range(start, min(start + _STRETCH, len(sequence))):
             column = row + diagonal
