@@ -18,7 +18,8 @@ def open_threads(connection: Connection, budget: Budget) -> Iterator[Engine]:
     annotator = Annotator.open(connection)
     with ExitStack() as stack:
         pool = ThreadPoolExecutor(budget.threads)
-        stack.callback(pool.shutdown, cancel_futures=True)
+        # No waiting: Ctrl-C in the middle of an import can leave a lock held that a worker needs.
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
 
         def engine(jobs: Iterable[Job]) -> Iterator[tuple[Job, Annotated | None]]:
             begun = (

@@ -84,9 +84,8 @@ def quoted(text: str, quote: str) -> str:
 
 
 def _open(path: Path, write: bool) -> Connection:
-    location = (
-        f"duckdb:{path}"  # Without the prefix, DuckDB would open a .tsv or .parquet file as a throwaway database.
-    )
+    # Without the prefix, DuckDB would open a .tsv or .parquet file as a throwaway database.
+    location = f"duckdb:{path}"
     if write:
         path.parent.mkdir(parents=True, exist_ok=True)
     try:
