@@ -14,7 +14,7 @@ from rmotif.motifs.seeds import STEP, LookUp, SeedIndex, look_up, look_up_for
 from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN, find_flanks, find_words
 
 _CLOSE_ANCHOR = 130
-_SHORT = 200  # Residues. A short protein has few seeds, so it starts with all of them.
+_SHORT = 200  # Residues. A short protein has few seeds, so its careful start tries all of them.
 _MIN_ANCHOR = 40
 _ANCHOR_COST = 18  # What chance alone gives, taken off so that weak anchors do not add up.
 _BEFORE, _AFTER = 16, 32  # The window in which a seed is extended.

@@ -46,13 +46,13 @@ class Discovery:
         draft, library = self._with_motifs(families, members, annotated_sites(members))
         representatives = members.filter(pc.equal(members["rank"], 0))["alignment"]
         related = self._scan(library, representatives, _RELATIVES)
-        related = related._replace(hits=related.hits[related.hits["query"] != related.hits["family"]])
+        related = related.at(np.flatnonzero(related.hits["query"] != related.hits["family"]))
         ecs = families["ecs"].to_pylist()
         regions = ec_regions(ecs, families["width"].to_numpy(), related.hits)
         # The same fold with another chemistry keeps some residues, but not their roles.
         subclasses = [{ec.rsplit(".", 2)[0] for ec in numbers} for numbers in ecs]
         alike = [not subclasses[a].isdisjoint(subclasses[b]) for a, b in related.hits[["query", "family"]].tolist()]
-        related = related._replace(hits=related.hits[np.array(alike, bool)])
+        related = related.at(np.flatnonzero(alike))
         sites = with_carried_sites(draft.family_sites, library, encode(representatives), related)
         return replace(draft, families=_with_regions(families, regions), family_sites=sites), library
 
