@@ -117,9 +117,7 @@ class Comparison:
         entries = [row["InterPro"].replace(";", " ").split() for row in split.queries]
         lineages = pa.array(map(lineage_of, split.queries), pa.list_(pa.int32()))
         matches = matcher.match(pa.table({"items": entries, "lineage": lineages})).to_pylist()
-        fired = [
-            Call(split.queries[m["row"]]["Entry"], m["ec"], m["n"] / (m["n"] / m["confidence"] + 1)) for m in matches
-        ]
+        fired = [Call(split.queries[m["row"]]["Entry"], m["ec"], m["strength"]) for m in matches]
         best = {call.protein_id: call.confidence for call in sorted(fired, key=lambda call: call.confidence)}
         return [call for call in fired if call.confidence == best[call.protein_id] >= RANKING_THRESHOLD]
 
@@ -135,7 +133,7 @@ class Comparison:
     def speed(self, split: Split) -> None:
         aligners = Aligners(split, self.folder, self.threads)
         inputs = {
-            "One proteome": self.corpus / "proteomes/C_luteolum_DSM_273.faa.gz",
+            "One proteome": min(self.corpus.glob("proteomes/*.faa.gz")),
             "200,000 proteins": write_distinct_proteins(self.corpus, 200_000, self.folder / "many.faa.gz"),
         }
         for name, queries in inputs.items():

@@ -18,14 +18,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from benchmarks.support import measure
-from rmotif.calling.reference import read_reference
-from rmotif.calling.settings import TrainingSettings
 from rmotif.resources import format_size, granted_threads
 from rmotif.rules.matching import Matcher
-from rmotif.rules.mining import mine
+from rmotif.rules.mining import mine, read_vocabulary
 from rmotif.rules.settings import PRESETS
-from rmotif.rules.vocabulary import read_vocabulary
 from rmotif.store.connection import connect
+from rmotif.training.reference import read_reference
+from rmotif.training.settings import TrainingSettings
 
 LARGE_PROTEINS = 100
 

@@ -13,13 +13,13 @@ from xopen import xopen
 from rmotif.calling.annotator import Annotator
 from rmotif.calling.model import bytes_needed
 from rmotif.progress import Progress
-from rmotif.readers.chunks import Reading
 from rmotif.readers.inputs import open_inputs
+from rmotif.readers.reading import Reading
 from rmotif.resources import granted_memory
 from rmotif.running import budget, jobs
 from rmotif.running.naming import Naming
 from rmotif.running.output import Output
-from rmotif.running.runs import StreamRun, current_terms
+from rmotif.running.runs import StreamRun, current_conditions
 from rmotif.store import taxa
 from rmotif.store.connection import connect
 from rmotif.writers.calls import open_calls
@@ -57,7 +57,7 @@ def time_stages(database: Path, fasta: Path, output: Path) -> Stages:
         budget.plan(1, granted_memory(), bytes_needed(connection)).bind(connection)
         annotator, reading = Annotator.open(connection), Reading(inputs, taxa.known(connection))
         run = StreamRun(
-            connection, current_terms(connection, None), reading, Naming(str(fasta), None, False), Progress()
+            connection, current_conditions(connection, None), reading, Naming(str(fasta), None, False), Progress()
         )
         enzymes = connection.sql("SELECT ec, name FROM enzymes").to_arrow_table()
         stream = jobs.from_files(reading, None, ())

@@ -40,7 +40,8 @@ def measure(command: Sequence[object]) -> Measured:
 def distinct_proteins(corpus: Path, count: int, seed: int = 0) -> Iterator[tuple[bytes, bytes]]:
     """Ids and sequences: the test and TrEMBL proteins in turn, each time with a tenth of their residues redrawn."""
     random = np.random.default_rng(seed)
-    originals = [*_sequences(corpus / "uniprot/test.tsv.gz"), *_sequences(corpus / "uniprot/trembl.tsv.gz")]
+    tables = [corpus / "uniprot/test.tsv.gz", corpus / "uniprot/trembl.tsv.gz"]
+    originals = [sequence for table in tables if table.exists() for sequence in _sequences(table)]
     originals = [originals[place] for place in random.permutation(len(originals))]
     residues = np.frombuffer(b"".join(originals), np.uint8)
     bounds = np.cumsum([0, *map(len, originals)]).tolist()

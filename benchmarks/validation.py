@@ -14,14 +14,15 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from rmotif.calling.fitting import Examples, fit, pooled
-from rmotif.calling.gathering import Gatherer
-from rmotif.calling.holdout import entry_weights, folds_of
-from rmotif.calling.reference import distinct_proteins, is_enzyme, read_reference, sizes_of
-from rmotif.calling.settings import TrainingSettings
-from rmotif.calling.training import trainer
+from rmotif.calling.evidence import EvidenceCollector
+from rmotif.kernels.arrays import sizes_of
 from rmotif.progress import Progress
 from rmotif.store.connection import connect
+from rmotif.training.fitting import Examples, fit, pooled
+from rmotif.training.holdout import entry_weights, folds_of
+from rmotif.training.reference import distinct_proteins, is_enzyme, read_reference
+from rmotif.training.settings import TrainingSettings
+from rmotif.training.trainer import trainer
 
 DEFAULT = TrainingSettings()
 COMPLETIONS = {
@@ -39,11 +40,11 @@ class Trial(NamedTuple):
     true_ecs: float
 
 
-def trial(gatherer: Gatherer, queries: pa.Table, weight: np.ndarray) -> Trial:
-    scan = gatherer.scan(queries)
-    [context] = gatherer.contexts([queries], threads=2)
-    evidence = gatherer.complete.weigh(scan, context)
-    truth, names = queries["ecs"].to_pylist(), gatherer.complete.labels.names.to_pylist()
+def trial(collector: EvidenceCollector, queries: pa.Table, weight: np.ndarray) -> Trial:
+    scan = collector.scan(queries)
+    [context] = collector.contexts([queries], threads=2)
+    evidence = collector.complete.extract(scan, context)
+    truth, names = queries["ecs"].to_pylist(), collector.complete.labels.names.to_pylist()
     pairs = evidence.candidates[["query", "label"]].tolist()
     right = np.array([names[label] in truth[query] for query, label in pairs])
     examples = Examples(evidence.features, right, weight[evidence.candidates["query"]])
@@ -75,15 +76,15 @@ def run(database: Path) -> dict[str, list[Trial]]:
         lookalikes = distinct.filter(~is_enzyme(distinct) & np.isin(distinct["sequence_hash"].to_numpy(), decoys))
         for name in COMPLETIONS:
             motifs, library = variants[name].discovery.with_decoys(enzymes, lookalikes)
-            gatherer = Gatherer(library, motifs.families, usual.entry_rules(kept[:0]), {})
-            trials[name].append(trial(gatherer, without(queries, "interpro", "lineage"), np.ones(len(queries))))
+            collector = EvidenceCollector(library, motifs.families, usual.entry_rules(kept[:0]), {})
+            trials[name].append(trial(collector, without(queries, "interpro", "lineage"), np.ones(len(queries))))
             if COMPLETIONS[name] != DEFAULT:
                 continue
-            trials["sequence alone"].append(trial(gatherer, without(informed, "interpro", "lineage"), weight))
-            trials["lineage"].append(trial(gatherer, without(informed, "interpro"), weight))
+            trials["sequence alone"].append(trial(collector, without(informed, "interpro", "lineage"), weight))
+            trials["lineage"].append(trial(collector, without(informed, "interpro"), weight))
             for variant in RULES:
                 rules = variants[variant].entry_rules(kept)
-                trials[variant].append(trial(Gatherer(library, motifs.families, rules, {}), informed, weight))
+                trials[variant].append(trial(EvidenceCollector(library, motifs.families, rules, {}), informed, weight))
     return trials
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-from rmotif.api import Database
+from rmotif.database import Database
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.version import __version__

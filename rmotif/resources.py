@@ -35,6 +35,10 @@ def granted_memory(environment: Mapping[str, str] = os.environ, root: Path = Pat
     return min(limits)
 
 
+def usable_memory(asked: str | int | None) -> int:
+    return granted_memory() if asked is None else min(parse_size(asked), granted_memory())
+
+
 def parse_size(size: str | int) -> int:
     """Bytes in a size such as 4GB, 512MiB or 4G. As in SLURM and Docker, a lone letter is a power of 1024."""
     if isinstance(size, int):

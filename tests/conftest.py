@@ -3,12 +3,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 import rmotif
 from rmotif.bundled import SAMPLE
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+# Shrinking a failure can take five minutes.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, phases=[Phase.explicit, Phase.generate]
+)
 settings.load_profile("seeded")
 
 

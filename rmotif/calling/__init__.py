@@ -1,1 +1,1 @@
-"""From evidence to calibrated calls: training a model and applying it."""
+"""Prediction: from hits and rules to calibrated calls."""

@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 from rmotif.calling import cache as model_cache
 from rmotif.calling.choosing import choose
 from rmotif.calling.classifier import Classifier
-from rmotif.calling.features import Context, Scanned, Weigher
-from rmotif.calling.gathering import Gatherer
+from rmotif.calling.evidence import EvidenceCollector
+from rmotif.calling.features import Context, FeatureExtractor, Scanned
 from rmotif.calling.model import Model, current_model, read_retired, read_tables
-from rmotif.calling.reference import MIN_LENGTH, sizes_of
 from rmotif.calling.rows import Describer, Verdict, runners_up
-from rmotif.calling.tables import CALLS, CANDIDATES, ORDER, Annotated
-from rmotif.motifs.compiled import offsets_of
+from rmotif.constants import MIN_LENGTH
+from rmotif.kernels.arrays import offsets_of, sizes_of
 from rmotif.motifs.library import Library, library_of
+from rmotif.schemas import CALLS, CANDIDATES, ORDER, Annotated
 from rmotif.store.connection import Connection
 
 PARTIAL_THRESHOLD = 0.8
@@ -42,7 +42,7 @@ class Annotator:
         """Pass `cache=False` for a model that is used once."""
         self.model, self.model_id, self.threshold = model, model.model_id, model.threshold
         library = library or _library(model, cache)
-        self.gatherer = Gatherer(library, model.motifs.families, model.rules, model.retired)
+        self.collector = EvidenceCollector(library, model.motifs.families, model.rules, model.retired)
         self._classifier = Classifier.from_table(model.tables["classifier_arrays"])
         self._describer = Describer(library, model.motifs.family_members.combine_chunks())
 
@@ -53,7 +53,7 @@ class Annotator:
         return cls(Model(model_id, threshold, tables, read_retired(connection)), library)
 
     def annotate(self, queries: pa.Table, threads: int = 1) -> Annotated:
-        """Calls for a table of tables.QUERIES. Identical queries are scanned once."""
+        """Calls for a table of QUERIES. Identical queries are scanned once."""
         with ThreadPoolExecutor(threads) as pool:
             return self.begin(queries, pool, threads)()
 
@@ -64,10 +64,10 @@ class Annotator:
         first, copy_of = _distinct(queries)
         distinct = queries if len(first) == len(queries) else queries.take(first)
         parts = parts_of(distinct, min(threads, _MOST_THREADS_PER_CHUNK))
-        contexts = pool.submit(self.gatherer.contexts, parts, 1)
+        contexts = pool.submit(self.collector.contexts, parts, 1)
 
         def annotate_part(number: int) -> Annotated:
-            return self.decide(self.gatherer.scan(parts[number]), contexts.result()[number])
+            return self.decide(self.collector.scan(parts[number]), contexts.result()[number])
 
         results = pool.map(annotate_part, range(len(parts)))
         firsts = offsets_of(np.array([len(part) for part in parts]))
@@ -77,13 +77,13 @@ class Annotator:
         """Complete EC numbers where possible; else a partial one that is sure; else the reason why not."""
         long_enough = np.diff(scan.queries.offsets) >= MIN_LENGTH
         context = context.of(long_enough)
-        complete = self._judge(self.gatherer.complete, scan.of(long_enough), context, self.threshold)
+        complete = self._judge(self.collector.complete, scan.of(long_enough), context, self.threshold)
         candidates = complete.evidence.candidates
 
         unsure = long_enough.copy()
         unsure[candidates["query"][complete.chosen]] = False
         unsure_context = context.of(unsure)
-        partial = self._judge(self.gatherer.partial, scan.of(unsure), unsure_context, PARTIAL_THRESHOLD)
+        partial = self._judge(self.collector.partial, scan.of(unsure), unsure_context, PARTIAL_THRESHOLD)
 
         silent = ~long_enough | unsure
         silent[partial.evidence.candidates["query"][partial.chosen]] = False
@@ -91,18 +91,18 @@ class Annotator:
         calls = [
             self._describer.calls(complete, context),
             self._describer.calls(partial, unsure_context),
-            self._describer.uncalled(scan, np.flatnonzero(silent), complete.labels.carried.is_enzyme, has_candidates),
+            self._describer.uncalled(scan, np.flatnonzero(silent), complete.labels.by_family.is_enzyme, has_candidates),
         ]
         passed_over = np.setdiff1d(
             np.flatnonzero(complete.confidence >= MIN_RUNNER_UP), complete.chosen, assume_unique=True
         )
         return Annotated(pa.concat_tables(calls).sort_by(ORDER), runners_up(complete, passed_over).sort_by(ORDER))
 
-    def _judge(self, weigher: Weigher, scan: Scanned, context: Context, threshold: float) -> Verdict:
-        evidence = weigher.weigh(scan, context)
+    def _judge(self, extractor: FeatureExtractor, scan: Scanned, context: Context, threshold: float) -> Verdict:
+        evidence = extractor.extract(scan, context)
         confidence = self._classifier.probabilities(evidence.features).round(4)
-        chosen = choose(evidence.candidates, confidence, threshold, scan.found.hits, weigher.labels.carried)
-        return Verdict(weigher.labels, scan, evidence, confidence, chosen)
+        chosen = choose(evidence.candidates, confidence, threshold, scan.found.hits, extractor.labels.by_family)
+        return Verdict(extractor.labels, scan, evidence, confidence, chosen)
 
 
 def _library(model: Model, cache: bool) -> Library:

@@ -14,7 +14,7 @@ import pyarrow as pa
 from platformdirs import user_cache_path
 
 from rmotif.calling.model import CONTENT_TABLES
-from rmotif.motifs.compiled import frozen
+from rmotif.kernels.arrays import frozen
 from rmotif.motifs.library import Library
 from rmotif.version import __version__
 

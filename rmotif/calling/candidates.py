@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rmotif.calling.labels import Carried
-from rmotif.motifs.compiled import kernel
-from rmotif.motifs.hits import Hits
+from rmotif.calling.labels import FamilyLabels
+from rmotif.kernels.compiler import kernel
+from rmotif.search.hits import Hits
 
 _MIN_REGION_SHARE = 0.3  # Of a label's columns, or of the hit if that is shorter, for a hit to carry the label.
 _MIN_SCORE_SHARE = 0.4  # Of the best score in its region, for a label to be worth weighing.
@@ -21,14 +21,21 @@ CANDIDATE = np.dtype(
 
 
 def candidates_of(
-    found: Hits, measures: np.ndarray, carried: Carried, sizes: np.ndarray, lengths: np.ndarray, named: np.ndarray
+    found: Hits,
+    measures: np.ndarray,
+    family_labels: FamilyLabels,
+    sizes: np.ndarray,
+    lengths: np.ndarray,
+    named: np.ndarray,
 ) -> np.ndarray:
     """Ordered by query. `named` has sorted rows of (query, label) that are candidates with or without a hit."""
-    room = int(np.diff(carried.first)[found.hits["family"]].sum()) + len(named)
+    room = int(np.diff(family_labels.first)[found.hits["family"]].sum()) + len(named)
     candidates = np.zeros(room, CANDIDATE)
     first_hit = np.searchsorted(found.hits["query"], np.arange(len(lengths) + 1))
     first_named = np.searchsorted(named[:, 0], np.arange(len(lengths) + 1))
-    return candidates[: _collect(found, measures, carried, sizes, lengths, first_hit, named, first_named, candidates)]
+    return candidates[
+        : _collect(found, measures, family_labels, sizes, lengths, first_hit, named, first_named, candidates)
+    ]
 
 
 @kernel
@@ -37,16 +44,16 @@ def _overlap(start: int, end: int, other_start: int, other_end: int) -> int:
 
 
 @kernel
-def _reaches(hit: np.void, carried: Carried, entry: int) -> bool:
-    start, end = carried.start[entry], carried.end[entry]
+def _reaches(hit: np.void, family_labels: FamilyLabels, entry: int) -> bool:
+    start, end = family_labels.start[entry], family_labels.end[entry]
     shared = _overlap(hit["first_column"], hit["end_column"], start, end)
     return bool(shared >= _MIN_REGION_SHARE * min(end - start, hit["end_column"] - hit["first_column"]))
 
 
 @kernel
-def carries(hit: np.void, carried: Carried, label: int) -> bool:
-    for entry in range(carried.first[hit["family"]], carried.first[hit["family"] + 1]):
-        if carried.label[entry] == label and _reaches(hit, carried, entry):
+def carries(hit: np.void, family_labels: FamilyLabels, label: int) -> bool:
+    for entry in range(family_labels.first[hit["family"]], family_labels.first[hit["family"] + 1]):
+        if family_labels.label[entry] == label and _reaches(hit, family_labels, entry):
             return True
     return False
 
@@ -63,7 +70,7 @@ def _place_of(label: int, candidates: np.ndarray) -> int:
 def _collect(
     found: Hits,
     measures: np.ndarray,
-    carried: Carried,
+    family_labels: FamilyLabels,
     sizes: np.ndarray,
     lengths: np.ndarray,
     first_hit: np.ndarray,
@@ -76,18 +83,21 @@ def _collect(
         first, end, own = first_hit[query], first_hit[query + 1], count
         for index in range(first, end):
             hit = found.hits[index]
-            for entry in range(carried.first[hit.family], carried.first[hit.family + 1]):
-                if _reaches(hit, carried, entry) and _place_of(carried.label[entry], candidates[own:count]) < 0:
+            for entry in range(family_labels.first[hit.family], family_labels.first[hit.family + 1]):
+                if (
+                    _reaches(hit, family_labels, entry)
+                    and _place_of(family_labels.label[entry], candidates[own:count]) < 0
+                ):
                     candidate = candidates[count]
-                    candidate.label, candidate.hit = carried.label[entry], index
+                    candidate.label, candidate.hit = family_labels.label[entry], index
                     _locate(
-                        found.blocks[hit.first_block : hit.end_block],
-                        carried.start[entry],
-                        carried.end[entry],
+                        found.segments[hit.first_segment : hit.end_segment],
+                        family_labels.start[entry],
+                        family_labels.end[entry],
                         candidate,
                     )
-                    before = hit.first_column - carried.start[entry] - hit.start
-                    after = carried.end[entry] - hit.end_column - (lengths[query] - hit.end)
+                    before = hit.first_column - family_labels.start[entry] - hit.start
+                    after = family_labels.end[entry] - hit.end_column - (lengths[query] - hit.end)
                     candidate.cut_off = max(before, 0) + max(after, 0)  # Columns that lie beyond the protein's ends.
                     count += 1
         from_rules = named[first_named[query] : first_named[query + 1], 1]
@@ -99,7 +109,7 @@ def _collect(
         for index in range(own, count):
             candidate = candidates[index]
             candidate.query = query
-            _compete(found.hits[first:end], measures[first:end], carried, sizes, candidate)
+            _compete(found.hits[first:end], measures[first:end], family_labels, sizes, candidate)
             candidate.nearest = (
                 first + candidate.nearest if candidate.hit >= 0 and candidate.supporters else candidate.hit
             )
@@ -115,13 +125,13 @@ def _collect(
 
 
 @kernel
-def _locate(blocks: np.ndarray, start: int, end: int, candidate: np.void) -> None:
+def _locate(segments: np.ndarray, start: int, end: int, candidate: np.void) -> None:
     """Find the part of the query that aligns to these columns."""
     candidate["region_width"] = end - start
-    for block in blocks:
-        shared = _overlap(block[1], block[1] + block[2], start, end)
+    for segment in segments:
+        shared = _overlap(segment[1], segment[1] + segment[2], start, end)
         if shared:
-            position = block[0] + max(start - block[1], 0)
+            position = segment[0] + max(start - segment[1], 0)
             if candidate["region_aligned"] == 0:
                 candidate["start"] = position
             candidate["end"] = position + shared
@@ -129,7 +139,9 @@ def _locate(blocks: np.ndarray, start: int, end: int, candidate: np.void) -> Non
 
 
 @kernel
-def _compete(hits: np.ndarray, measures: np.ndarray, carried: Carried, sizes: np.ndarray, c: np.recarray) -> None:
+def _compete(
+    hits: np.ndarray, measures: np.ndarray, family_labels: FamilyLabels, sizes: np.ndarray, c: np.recarray
+) -> None:
     """Tally the hits on the candidate's region, which come best first."""
     top = 0
     for index in range(len(hits)):
@@ -144,7 +156,7 @@ def _compete(hits: np.ndarray, measures: np.ndarray, carried: Carried, sizes: np
         identity = measured.identical / measured.aligned
         c.all_votes += vote
         c.all_member_votes += member_vote
-        if carries(hit, carried, c.label):
+        if carries(hit, family_labels, c.label):
             if c.supporters == 1:
                 c.second_score, c.second_pair, c.second_identity = hit.score, measured.pair_score, identity
             if c.supporters == 0 or measured.pair_score > c.own_pair:
@@ -158,7 +170,7 @@ def _compete(hits: np.ndarray, measures: np.ndarray, carried: Carried, sizes: np
         c.competitors += 1
         c.ahead += c.supporters == 0
         c.rival_density = max(c.rival_density, hit.score / max(hit.end - hit.start, c.end - c.start))
-        if carried.is_enzyme[hit.family]:
+        if family_labels.is_enzyme[hit.family]:
             c.rival_score = max(c.rival_score, hit.score)
             if measured.pair_score > c.rival_pair:
                 c.rival_pair, c.rival_identity = measured.pair_score, identity

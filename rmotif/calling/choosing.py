@@ -3,29 +3,29 @@
 import numpy as np
 
 from rmotif.calling.candidates import carries
-from rmotif.calling.labels import Carried
-from rmotif.motifs.compiled import kernel
+from rmotif.calling.labels import FamilyLabels
+from rmotif.kernels.compiler import kernel
 
 _MAX_OVERLAP = 0.3  # Of the shorter region, for two calls to be separate domains.
 _MIN_SCORE_SHARE = 0.5  # Of a candidate's own score, for a family with both activities to vouch for the pair.
 
 
 def choose(
-    candidates: np.ndarray, confidence: np.ndarray, threshold: float, hits: np.ndarray, carried: Carried
+    candidates: np.ndarray, confidence: np.ndarray, threshold: float, hits: np.ndarray, family_labels: FamilyLabels
 ) -> np.ndarray:
     """The places of the candidates to call, by query and falling confidence."""
     sure = np.flatnonzero(confidence >= threshold)
     sure = sure[np.lexsort((-confidence[sure], candidates["query"][sure]))]
     chosen = np.ones(len(sure), bool)
     _drop_alternatives(
-        candidates.take(sure), hits, np.searchsorted(hits["query"], candidates["query"][sure]), carried, chosen
+        candidates.take(sure), hits, np.searchsorted(hits["query"], candidates["query"][sure]), family_labels, chosen
     )
     return np.asarray(sure[chosen])
 
 
 @kernel
 def _drop_alternatives(
-    candidates: np.ndarray, hits: np.ndarray, first_hit: np.ndarray, carried: Carried, chosen: np.ndarray
+    candidates: np.ndarray, hits: np.ndarray, first_hit: np.ndarray, family_labels: FamilyLabels, chosen: np.ndarray
 ) -> None:
     for index in range(len(candidates)):
         this = candidates[index]
@@ -40,5 +40,5 @@ def _drop_alternatives(
             for hit in hits[first_hit[index] :]:
                 if hit.query != this.query or hit.score < _MIN_SCORE_SHARE * this.own_score:
                     break
-                together |= carries(hit, carried, this.label) and carries(hit, carried, that.label)
+                together |= carries(hit, family_labels, this.label) and carries(hit, family_labels, that.label)
             chosen[index] &= together

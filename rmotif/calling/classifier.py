@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from rmotif.motifs.compiled import frozen, kernel
+from rmotif.kernels.arrays import frozen
+from rmotif.kernels.compiler import kernel
 
 DEPTH = 6
 SPLITS = 2**DEPTH - 1

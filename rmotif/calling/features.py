@@ -1,5 +1,6 @@
 """The numbers that the classifier sees for each protein and candidate EC number."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,13 @@ import pyarrow.compute as pc
 
 from rmotif.calling.candidates import candidates_of
 from rmotif.calling.labels import Labels
-from rmotif.calling.reference import broad_clades, sizes_of
-from rmotif.motifs.alphabet import Sequences
-from rmotif.motifs.compiled import frozen
-from rmotif.motifs.hits import Hits
+from rmotif.calling.lineages import broad_clades
+from rmotif.kernels.arrays import frozen, sizes_of
 from rmotif.motifs.library import Library
-from rmotif.motifs.motif_fits import fits_of
+from rmotif.motifs.matching import match_motifs
+from rmotif.rules.matching import Matcher
+from rmotif.search.alphabet import Sequences
+from rmotif.search.hits import Hits
 
 
 class Scanned(NamedTuple):
@@ -30,7 +32,7 @@ class Scanned(NamedTuple):
 class Context(NamedTuple):
     """What is known of the queries besides their sequences."""
 
-    matches: pa.Table  # The rules that fired, as rules.tables.MATCHES.
+    matches: pa.Table  # The rules that fired, as MATCHES.
     has_entries: np.ndarray
     lineages: pa.Array | pa.ChunkedArray
 
@@ -42,6 +44,7 @@ class Evidence(NamedTuple):
     candidates: np.ndarray
     match: np.ndarray  # Per candidate, its best row of the matches, or -1.
     features: dict[str, np.ndarray]
+    motifs: np.ndarray  # Per candidate, the best motifs in its region.
 
 
 def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -63,18 +66,20 @@ def _padded(values: np.ndarray) -> np.ndarray:
 
 def _spread(rows: np.ndarray, present: np.ndarray) -> np.ndarray:
     """The rows at the present places, and zeros at the others."""
-    spread = np.zeros(len(present), rows.dtype)
-    spread.put(np.flatnonzero(present), rows)
+    if present.all():
+        return rows
+    spread = np.zeros((len(present), *rows.shape[1:]), rows.dtype)
+    spread[present] = rows
     return spread
 
 
-class Weigher:
+class FeatureExtractor:
     """Turns hits, rules and lineage into evidence for one set of labels."""
 
-    def __init__(self, library: Library, families: pa.Table, rules: pa.Table, labels: Labels) -> None:
-        self.labels, self._library = labels, library
-        carried, count = labels.carried, len(labels.names)
-        family = np.repeat(np.arange(len(families)), np.diff(carried.first))
+    def __init__(self, library: Library, families: pa.Table, matcher: Matcher, labels: Labels) -> None:
+        self.labels, self._library, self._matcher = labels, library, matcher
+        family_labels, count = labels.by_family, len(labels.names)
+        family = np.repeat(np.arange(len(families)), np.diff(family_labels.first))
         members = np.diff(library.alignments.first_member)
         self._sizes = frozen(1 + np.log(members, dtype=np.float32))
 
@@ -87,7 +92,7 @@ class Weigher:
         self._family_bits, self._label_bits = np.zeros(len(families) + 1, np.uint64), np.zeros(count, np.uint64)
         owner = np.repeat(np.arange(len(families)), sizes_of(families["clades"]))
         np.bitwise_or.at(self._family_bits, owner, self._bits[place[:-1]])
-        np.bitwise_or.at(self._label_bits, carried.label, self._family_bits[family])
+        np.bitwise_or.at(self._label_bits, family_labels.label, self._family_bits[family])
 
         self._of_family = {
             "family_members": _padded(_log(members)),
@@ -97,30 +102,33 @@ class Weigher:
             "family_width": _padded(_log(families["width"].to_numpy())),
         }
         self._of_label = {
-            "ec_families": _log(np.bincount(carried.label, minlength=count)),
-            "ec_members": _log(np.bincount(carried.label, members[family], minlength=count)),
+            "ec_families": _log(np.bincount(family_labels.label, minlength=count)),
+            "ec_members": _log(np.bincount(family_labels.label, members[family], minlength=count)),
             "ec_clades": _log(np.bitwise_count(self._label_bits)),
         }
         self._shortest = np.full(count, np.iinfo(np.int32).max)
-        np.minimum.at(self._shortest, carried.label, carried.end - carried.start)
+        np.minimum.at(self._shortest, family_labels.label, family_labels.end - family_labels.start)
         first_field = np.asarray(pc.utf8_slice_codeunits(labels.names, 0, 1).cast(pa.int8()))
         self._of_label |= {f"class_{number}": first_field == number for number in range(1, 8)}
-        self._best_rule = np.zeros(count + 1, np.float32)
-        strength = rules["n"].to_numpy() / (rules["n_items"].to_numpy() + 1)
-        np.maximum.at(self._best_rule, labels.of(rules["ec"]), strength)
 
-    def weigh(self, scan: Scanned, context: Context) -> Evidence:
+    @cached_property
+    def _best_rule(self) -> np.ndarray:
+        best, strongest = np.zeros(len(self.labels.names) + 1, np.float32), self._matcher.strongest
+        np.maximum.at(best, self.labels.of(strongest["ec"]), strongest["strength"].to_numpy())
+        return best
+
+    def extract(self, scan: Scanned, context: Context) -> Evidence:
         lengths, label_count = np.diff(scan.queries.offsets), max(len(self.labels.names), 1)
         matches = context.matches
         n, confidence = matches["n"].to_numpy(), matches["confidence"].to_numpy()
-        strength, row = n / (n / confidence + 1), matches["row"].to_numpy().astype(np.int64)
+        strength, row = matches["strength"].to_numpy(), matches["row"].to_numpy().astype(np.int64)
         label = self.labels.of(matches["ec"])
         order = np.lexsort((-strength, label, row))
         order = order[label[order] >= 0]
         keys, first = np.unique(row[order] * label_count + label[order], return_index=True)
         best = order[first]
         named = np.column_stack(np.divmod(keys, label_count))
-        candidates = candidates_of(scan.found, scan.measures, self.labels.carried, self._sizes, lengths, named)
+        candidates = candidates_of(scan.found, scan.measures, self.labels.by_family, self._sizes, lengths, named)
 
         query = candidates["query"]
         wanted = query.astype(np.int64) * label_count + candidates["label"]
@@ -128,7 +136,11 @@ class Weigher:
         match = np.where(np.append(keys, -1)[place] == wanted, np.append(best, -1)[place], -1)
         rival = _best_of_others(row[best], strength[best], len(lengths), query, _padded(strength)[match])
         has_entries = context.has_entries[query]
-        features = self._from_hits(scan, candidates, lengths[query]) | {
+        has_hit = candidates["hit"] >= 0
+        regions = scan.found.at(candidates["hit"][has_hit])
+        regions.hits["start"], regions.hits["end"] = candidates["start"][has_hit], candidates["end"][has_hit]
+        fits, motifs = (_spread(rows, has_hit) for rows in match_motifs(self._library, scan.queries, regions))
+        features = self._from_hits(scan, candidates, fits, lengths[query]) | {
             "partial": np.full(len(candidates), self.labels.partial),
             "too_short": np.maximum(1 - _share(lengths[query], self._shortest[candidates["label"]]), 0),
             "has_entries": has_entries,
@@ -138,12 +150,12 @@ class Weigher:
             "rule_size": _padded(matches["size"].to_numpy())[match],
             "rules": _log(_padded(matches["rules"].to_numpy())[match]),
             "rival_rule": rival,
-            "rule_expected": has_entries * self._best_rule[candidates["label"]],
+            "rule_expected": has_entries * (self._best_rule[candidates["label"]] if has_entries.any() else 0),
         }
         family = np.append(scan.found.hits["family"], -1)[candidates["hit"]]
         features |= {name: values[family] for name, values in self._of_family.items()}
         features |= {name: values[candidates["label"]] for name, values in self._of_label.items()}
-        return Evidence(candidates, match, features | self._from_lineage(context, candidates, family))
+        return Evidence(candidates, match, features | self._from_lineage(context, candidates, family), motifs)
 
     def _from_lineage(self, context: Context, candidates: np.ndarray, family: np.ndarray) -> dict[str, np.ndarray]:
         clades = broad_clades(context.lineages)
@@ -156,11 +168,11 @@ class Weigher:
             "ec_kinship": np.bitwise_count(own & self._label_bits[candidates["label"]]),
         }
 
-    def _from_hits(self, scan: Scanned, c: np.ndarray, length: np.ndarray) -> dict[str, np.ndarray]:
+    @staticmethod
+    def _from_hits(scan: Scanned, c: np.ndarray, fit: np.ndarray, length: np.ndarray) -> dict[str, np.ndarray]:
         has_hit = c["hit"] >= 0
         found = scan.found.at(c["hit"][has_hit])
         hit, m = _spread(found.hits, has_hit), _spread(scan.measures.take(c["hit"][has_hit]), has_hit)
-        fit = _spread(fits_of(self._library, scan.queries, found), has_hit)
         score, aligned = hit["score"], m["aligned"]
         return {
             "has_hit": has_hit,
@@ -177,7 +189,7 @@ class Weigher:
             "region_of_hit": _share(c["region_aligned"], aligned),
             "query_covered": _share(hit["end"] - hit["start"], length),
             "query_length": _log(length),
-            "gaps": _share(10 * (hit["end_block"] - hit["first_block"]), aligned),
+            "gaps": _share(10 * (hit["end_segment"] - hit["first_segment"]), aligned),
             "motifs_found": _share(fit["motifs_found"], fit["motifs"]),
             "motif_score": _share(fit["motif_score"], fit["motif_expected"]),
             "groups_fit": _share(fit["groups_fit"] + 1, fit["groups"] + 2),

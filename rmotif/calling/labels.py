@@ -8,11 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.calling.reference import sizes_of
-from rmotif.motifs.compiled import frozen, offsets_of
+from rmotif.kernels.arrays import frozen, offsets_of, sizes_of
 
 
-class Carried(NamedTuple):
+class FamilyLabels(NamedTuple):
     """Each family's labels, with the columns that carry them."""
 
     first: np.ndarray  # Per family.
@@ -30,7 +29,7 @@ class Labels:
     names: pa.Array
     given: pa.Array  # EC numbers as the model's tables spell them,
     label_of_given: np.ndarray  # and the label of each, or -1.
-    carried: Carried
+    by_family: FamilyLabels
 
     def of(self, ecs: pa.Array | pa.ChunkedArray) -> np.ndarray:
         places = np.asarray(pc.index_in(ecs, self.given).fill_null(-1))
@@ -53,11 +52,11 @@ def labels_of(families: pa.Table, retired: Mapping[str, str], partial: bool) -> 
     label, counts = label_of_given[ecs.indices.to_numpy()], sizes_of(families["ecs"])
     kept = label >= 0
     family = np.repeat(np.arange(len(families)), counts)[kept]
-    carried = Carried(
+    family_labels = FamilyLabels(
         offsets_of(np.bincount(family, minlength=len(families))),
         frozen(label[kept]),
         frozen(np.asarray(pc.list_flatten(families["ec_starts"]))[kept] - 1),
         frozen(np.asarray(pc.list_flatten(families["ec_stops"]))[kept]),
         frozen(counts > 0),
     )
-    return Labels(partial, pa.array(list(place), pa.string()), ecs.dictionary, label_of_given, carried)
+    return Labels(partial, pa.array(list(place), pa.string()), ecs.dictionary, label_of_given, family_labels)

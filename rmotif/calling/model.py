@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, fields
 import pyarrow as pa
 
 from rmotif.errors import RmotifError
-from rmotif.motifs.tables import MotifTables
-from rmotif.rules.tables import RULE_TABLES, RuleSet
+from rmotif.motifs.library import MotifTables
+from rmotif.rules.rule_set import RULE_TABLES, RuleSet
 from rmotif.store.connection import Connection, scratch
 from rmotif.store.statements import statement
 from rmotif.version import __version__

@@ -8,13 +8,12 @@ import pyarrow.compute as pc
 
 from rmotif.calling.features import Context, Evidence, Scanned
 from rmotif.calling.labels import Labels
-from rmotif.calling.losses import lost_sites
-from rmotif.calling.reference import MIN_LENGTH
-from rmotif.calling.tables import CALLS, CANDIDATES
-from rmotif.motifs.compiled import offsets_of
+from rmotif.calling.site_checks import lost_sites
+from rmotif.constants import MIN_LENGTH
+from rmotif.kernels.arrays import offsets_of
 from rmotif.motifs.library import Library
-from rmotif.motifs.likeness import likeness
-from rmotif.motifs.motif_fits import motifs_found
+from rmotif.schemas import CALLS, CANDIDATES
+from rmotif.search.identity import identity_and_coverage
 
 _MIN_TELLING_SCORE = 80  # Half bits. A weaker hit may be chance, and is not shown as a nearest protein.
 _REASONS = pa.array(
@@ -43,7 +42,7 @@ class Describer(NamedTuple):
     def calls(self, verdict: Verdict, context: Context) -> pa.Table:
         chosen, match = verdict.evidence.candidates.take(verdict.chosen), verdict.evidence.match[verdict.chosen]
         ec, has_hit, has_rule = verdict.labels.names.take(chosen["label"]), chosen["hit"] >= 0, match >= 0
-        lost = lost_sites(self.library, verdict.scan, verdict.labels.carried, chosen)
+        lost = lost_sites(self.library, verdict.scan, verdict.labels.by_family, chosen)
         is_lost = np.isin(np.arange(len(chosen)), list(lost))
         nothing = pa.scalar(None, pa.string())
         return _table(
@@ -56,7 +55,7 @@ class Describer(NamedTuple):
             evidence=pc.if_else(has_hit, pc.if_else(has_rule, "both", "motifs"), "rules"),
             family_id=_families(verdict.scan, chosen["hit"]),
             **self._nearest(verdict.scan, chosen["nearest"]),
-            **self._motifs(verdict.scan, chosen),
+            **_motif_lists(verdict.evidence.motifs.take(verdict.chosen, axis=0), has_hit),
             rule_keys=context.matches["rule_keys"].take(pa.array(match, mask=~has_rule)),
             lost_ec=pc.if_else(is_lost, ec, nothing),
             **_spread({"lost_site": pa.array(lost.values(), pa.string())}, is_lost),
@@ -81,7 +80,7 @@ class Describer(NamedTuple):
     def _nearest(self, scan: Scanned, hit: np.ndarray) -> dict[str, pa.Array]:
         present = hit[hit >= 0]
         members = self.members.select(["protein_id", "alignment"]).take(scan.measures["member"][present])
-        percents = likeness(scan.queries, scan.found.at(present), members["alignment"])
+        percents = identity_and_coverage(scan.queries, scan.found.at(present), members["alignment"])
         columns = {
             "nearest_id": members["protein_id"],
             "identity": percents[:, 0].round(1),
@@ -89,21 +88,13 @@ class Describer(NamedTuple):
         }
         return _spread(columns, hit >= 0)
 
-    def _motifs(self, scan: Scanned, chosen: np.ndarray) -> dict[str, pa.Array]:
-        present = chosen.compress(chosen["hit"] >= 0)
-        regions = scan.found.at(present["hit"])
-        regions.hits["start"], regions.hits["end"] = present["start"], present["end"]
-        motifs = motifs_found(self.library, scan.queries, regions)
-        motifs = np.take_along_axis(motifs, motifs["start"].argsort(axis=1, kind="stable"), axis=1)
-        found = motifs["merit"] > 0
-        offsets = offsets_of(found.sum(axis=1)).astype(np.int32)
-        values = {
-            "motif_keys": motifs["key"],
-            "motif_starts": motifs["start"] + 1,
-            "motif_scores": motifs["score"] // 2,
-        }
-        lists = {name: pa.ListArray.from_arrays(offsets, numbers[found]) for name, numbers in values.items()}
-        return _spread(lists, chosen["hit"] >= 0)
+
+def _motif_lists(motifs: np.ndarray, has_hit: np.ndarray) -> dict[str, pa.Array]:
+    motifs = np.take_along_axis(motifs, motifs["start"].argsort(axis=1, kind="stable"), axis=1)
+    found = motifs["merit"] > 0
+    offsets, absent = offsets_of(found.sum(axis=1)).astype(np.int32), pa.array(~has_hit)
+    values = {"motif_keys": motifs["key"], "motif_starts": motifs["start"] + 1, "motif_scores": motifs["score"] // 2}
+    return {name: pa.ListArray.from_arrays(offsets, numbers[found], mask=absent) for name, numbers in values.items()}
 
 
 def runners_up(verdict: Verdict, places: np.ndarray) -> pa.Table:

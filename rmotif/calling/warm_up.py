@@ -10,17 +10,17 @@ from rmotif.calling.candidates import candidates_of
 from rmotif.calling.choosing import choose
 from rmotif.calling.classifier import SPLITS, Classifier
 from rmotif.calling.features import Scanned
-from rmotif.calling.labels import Carried
-from rmotif.calling.losses import lost_sites
-from rmotif.motifs.alphabet import encode
-from rmotif.motifs.compiled import frozen
+from rmotif.calling.labels import FamilyLabels
+from rmotif.calling.site_checks import lost_sites
+from rmotif.kernels.arrays import frozen
 from rmotif.motifs.library import Library, Motifs, Sites
-from rmotif.motifs.likeness import likeness
-from rmotif.motifs.measures import measure
-from rmotif.motifs.motif_fits import fits_of, motifs_found
-from rmotif.motifs.profiles import Alignments, Columns
-from rmotif.motifs.scan import scan
-from rmotif.motifs.seeds import SeedIndex
+from rmotif.motifs.matching import match_motifs
+from rmotif.search.alphabet import encode
+from rmotif.search.identity import identity_and_coverage
+from rmotif.search.measures import measure
+from rmotif.search.profiles import Alignments, Columns
+from rmotif.search.scan import scan
+from rmotif.search.seeds import SeedIndex
 
 
 def _empty(*kinds: str) -> list[np.ndarray]:
@@ -35,18 +35,17 @@ def compile_annotation() -> None:
         Sites(*_empty("int64", "int32", "bool")),
         SeedIndex(*_empty("int32", "uint64")),
     )
-    carried, nobody = Carried(*_empty("int64", "int32", "int32", "int32", "bool")), pa.array([], pa.string())
+    family_labels, nobody = FamilyLabels(*_empty("int64", "int32", "int32", "int32", "bool")), pa.array([], pa.string())
     queries = encode(nobody)
-    found = scan(library, queries)
-    motifs_found(library, queries, found)
-    measures, named = measure(library, queries, found), np.empty((0, 2), np.int64)
-    candidates = candidates_of(found, measures, carried, library.columns.diversity, np.empty(0, np.int64), named)
-    fits_of(library, queries, found)
+    found = scan(library.targets, queries)
+    match_motifs(library, queries, found)
+    measures, named = measure(library.targets, queries, found), np.empty((0, 2), np.int64)
+    candidates = candidates_of(found, measures, family_labels, library.columns.diversity, np.empty(0, np.int64), named)
     no_trees = np.empty((0, SPLITS))
     confidence = Classifier(("",), 0.0, np.zeros(1), no_trees, no_trees, no_trees).probabilities({"": np.empty(0)})
-    choose(candidates, confidence, 0.0, found.hits, carried)
-    lost_sites(library, Scanned(queries, found, measures), carried, candidates)
-    likeness(queries, found, nobody)
+    choose(candidates, confidence, 0.0, found.hits, family_labels)
+    lost_sites(library, Scanned(queries, found, measures), family_labels, candidates)
+    identity_and_coverage(queries, found, nobody)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,9 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TextIO
 
-from rmotif.interrupts import stop_if_interrupted
 from rmotif.progress import Advance, Progress, Total
 
 _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
@@ -59,17 +58,8 @@ class TerminalProgress(Progress):
     def note(self, message: str) -> None:
         say(message)
 
-    @contextmanager
-    def task(self, description: str, total: Total = None, unit: str = "") -> Iterator[Advance]:
-        show = self._bar if sys.stderr.isatty() else self._lines
-        with show(description, total, unit) as advance:
-
-            def advance_unless_interrupted(amount: float) -> None:
-                stop_if_interrupted()
-                advance(amount)
-
-            yield advance_unless_interrupted
-        stop_if_interrupted()
+    def task(self, description: str, total: Total = None, unit: str = "") -> AbstractContextManager[Advance]:
+        return (self._bar if sys.stderr.isatty() else self._lines)(description, total, unit)
 
     @contextmanager
     def _bar(self, description: str, total: Total, unit: str) -> Iterator[Advance]:

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from rmotif.api.demonstrating import DEMO_BATCH
 from rmotif.cli.console import say, show_table
 from rmotif.cli.options import database
 from rmotif.cli.train import describe
@@ -32,4 +31,4 @@ def command(
     place, example = f"--db {shlex.quote(str(db))}", next(row["protein_id"] for row in shown if row["ec"])
     print(f'  rmotif sql {place} "{_QUERY_TO_TRY}"')
     print(f"  rmotif explain {place} {example}")
-    print(f"  rmotif report {place} --batch {DEMO_BATCH} -o report.html")
+    print(f"  rmotif report {place} --batch {demo.annotation.batch} -o report.html")

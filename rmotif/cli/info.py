@@ -49,7 +49,7 @@ def _describe(model: ModelEntry) -> str:
         f"Model: {model.model_id}, trained {model.trained_at:%Y-%m-%d %H:%M} by rmotif {model.rmotif_version} "
         f"on {model.proteins:,} proteins{releases}\n"
         f"  {model.ecs:,} EC numbers, {model.families:,} families, {model.motifs:,} motifs, {model.rules:,} rules; "
-        f"calls from confidence {model.threshold:g}"
+        f"a call needs a confidence of {model.threshold:g}"
     )
 
 

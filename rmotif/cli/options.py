@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from rmotif.api import Database
 from rmotif.cli.console import TerminalProgress
+from rmotif.database import Database
 
 Db = Annotated[
     Path | None,

@@ -26,7 +26,7 @@ def print_rows(rows: DuckDBPyRelation, format: str) -> None:
 
 
 def _print_table(rows: DuckDBPyRelation) -> None:
-    """Most results are short, and are fetched without the cost of importing Arrow. A long one is a table per block."""
+    """Most results are short, and are fetched without the cost of importing Arrow. A long one is a table per page."""
     text = rows.project("columns(*)::VARCHAR")
     first = text.limit(_SHORT + 1).fetchall()
     if len(first) <= _SHORT:
@@ -35,8 +35,8 @@ def _print_table(rows: DuckDBPyRelation) -> None:
         show_table(rows.columns, first[:_SHORT])
         say(f"These are the first {_SHORT:,} rows. For all of them, pass --format tsv.")
     else:
-        for block in _blocks(text):
-            show_table(rows.columns, block)
+        for page in _pages(text):
+            show_table(rows.columns, page)
 
 
 def _print_delimited(rows: DuckDBPyRelation, format: str) -> None:
@@ -59,8 +59,8 @@ def _print_json(rows: DuckDBPyRelation) -> None:
     names = [name.replace('"', '""') for name in rows.columns]
     named = rows.project(", ".join(f'{cell} AS "{name}"' for cell, name in zip(cells, names, strict=True)))
     separator = "["
-    for block in _blocks(named.set_alias("rmotif_row").project("to_json(rmotif_row)")):
-        sys.stdout.write(separator + ",\n ".join(line for (line,) in block))
+    for page in _pages(named.set_alias("rmotif_row").project("to_json(rmotif_row)")):
+        sys.stdout.write(separator + ",\n ".join(line for (line,) in page))
         separator = ",\n "
     print("[]" if separator == "[" else "]")
 
@@ -70,6 +70,6 @@ def _cells(rows: DuckDBPyRelation) -> list[tuple[str, str]]:
     return [(f"#{place}", kind.id) for place, kind in enumerate(rows.types, 1)]
 
 
-def _blocks(rows: DuckDBPyRelation) -> Iterator[list[tuple]]:
+def _pages(rows: DuckDBPyRelation) -> Iterator[list[tuple]]:
     for batch in rows.to_arrow_reader(_ROWS_AT_ONCE):
         yield list(zip(*(column.to_pylist() for column in batch.columns), strict=True))

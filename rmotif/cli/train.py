@@ -1,13 +1,17 @@
 """`rmotif train`"""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rmotif.api.training import TrainingSummary
 from rmotif.cli.console import say
 from rmotif.cli.options import Db, Threads, database
+
+if TYPE_CHECKING:
+    from rmotif.training.transaction import TrainingSummary
 
 
 def command(

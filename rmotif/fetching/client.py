@@ -1,10 +1,13 @@
 """HTTP requests that are tried again, with growing pauses, until an answer arrives whole and makes sense."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from time import sleep
 from typing import TypeVar
 
 import requests
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader, MaxRetryError
 
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
@@ -12,11 +15,10 @@ from rmotif.version import __version__
 
 Result = TypeVar("Result")
 
-PAUSES = (0.5, 1, 2, 4, 8, 16)
 MAX_BODY_BYTES = 256 << 20
-_LONGEST_PAUSE = 300
 _TIMEOUTS = (15, 120)  # To connect, and between bytes.
-_PASSING = {408, 429, 500, 502, 503, 504}
+# Applied here and not in an adapter, which would see only the headers: a body can be cut, or be an error's text.
+_POLICY = Retry(total=6, backoff_factor=0.5, status_forcelist=(408, 429, 500, 502, 503, 504), retry_after_max=300)
 
 
 class BadAnswer(Exception):
@@ -38,28 +40,31 @@ class Client:
 
     def get(self, url: str, understand: Callable[[requests.Response, bytes], Result]) -> Result:
         """`understand` turns a response and its body into the result, or raises BadAnswer."""
-        place = url.partition("?")[0]
-        for pause in (*PAUSES, None):
-            asked = 0
+        place, retry = url.partition("?")[0], _POLICY
+        while True:
+            asked = None
             try:
                 with self._session.get(url, timeout=_TIMEOUTS, stream=True) as response:
                     if response.status_code == 200:
                         return understand(response, _body(response))
                     problem = f"HTTP {response.status_code} {response.reason}"
-                    if response.status_code not in _PASSING:
+                    if not retry.is_retry("GET", response.status_code):
                         raise Refused(f"{place} answered {problem}: {excerpt(_body(response))}")
-                    retry_after = response.headers.get("Retry-After", "")
-                    asked = min(int(retry_after), _LONGEST_PAUSE) if retry_after.isdecimal() else 0
+                    with suppress(InvalidHeader):
+                        asked = retry.get_retry_after(response.raw)
             except BadAnswer as error:
                 problem = str(error)
             except requests.Timeout:
                 problem = "no answer in time"
             except requests.RequestException as error:
                 problem = f"the connection failed or was cut ({type(error).__name__})"
-            if pause is not None:
-                self._progress.note(f"{place}: {problem}. Trying again in {max(pause, asked):g} s.")
-                sleep(max(pause, asked))
-        raise RmotifError(f"Gave up on {place} after {len(PAUSES) + 1} tries: {problem}.")
+            try:
+                retry = retry.increment()
+            except MaxRetryError:
+                raise RmotifError(f"Gave up on {place} after {len(retry.history) + 1} tries: {problem}.") from None
+            pause = max(asked or 0, retry.get_backoff_time(), retry.backoff_factor)
+            self._progress.note(f"{place}: {problem}. Trying again in {pause:g} s.")
+            sleep(pause)
 
 
 def excerpt(body: bytes) -> str:

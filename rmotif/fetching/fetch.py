@@ -1,15 +1,17 @@
 """The whole of a fetch: download everything first, then load it in one transaction."""
 
 import hashlib
+import os
 import shutil
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rmotif.constants import REFERENCE
 from rmotif.errors import RmotifError
 from rmotif.fetching import vocabularies
 from rmotif.fetching.client import Client
-from rmotif.fetching.search import UNIPROT, Search, State
+from rmotif.fetching.search import SWISS_PROT, UNIPROT, Search, State
 from rmotif.progress import Progress
 from rmotif.readers.inputs import open_inputs
 from rmotif.store.connection import connect, transaction
@@ -17,8 +19,20 @@ from rmotif.store.loading import Loaded, load_inputs
 
 
 def fetch(
-    database: Path, query: str, batch: str, *, mirror: str | None, with_vocabularies: bool, progress: Progress
+    database: Path,
+    query: str | None,
+    batch: str | None,
+    *,
+    mirror: str | None,
+    with_vocabularies: bool | None,
+    progress: Progress,
 ) -> Loaded:
+    if query is not None and not query.strip():
+        raise RmotifError("The query is empty. Give one such as proteome:UP000000625, or none for Swiss-Prot.")
+    if query and not batch:
+        raise RmotifError("--query needs --batch NAME, so that its result does not replace the reference.")
+    with_vocabularies = query is None if with_vocabularies is None else with_vocabularies
+    query, batch, mirror = query or SWISS_PROT, batch or REFERENCE, mirror or os.environ.get("RMOTIF_MIRROR")
     if mirror and not mirror.startswith(("http://", "https://")):
         raise RmotifError(f"The mirror {mirror!r} is not an address. Start it with http:// or https://.")
     if mirror and "@" in mirror:

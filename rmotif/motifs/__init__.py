@@ -1,1 +1,1 @@
-"""Families, reactive motifs and the scan that finds them in new proteins."""
+"""Families, their sites, and the motifs that are cut from their alignments."""

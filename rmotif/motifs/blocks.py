@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from rmotif.motifs.compiled import count_bits, kernel
-from rmotif.motifs.profiles import Columns
+from rmotif.kernels.compiler import kernel
+from rmotif.kernels.vectors import count_bits
+from rmotif.search.profiles import Columns
 
 WIDTH = 15
 COLUMNS_PER_BLOCK = 24

@@ -6,15 +6,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.motifs.alphabet import UNKNOWN, Sequences, encode, strings_of, text_of
-from rmotif.motifs.banded import MARGIN, Band, align, band_for, profile_for, sequence_profile
-from rmotif.motifs.chains import ANCHOR, chain, follow
-from rmotif.motifs.compiled import in_parallel, kernel, offsets_of
-from rmotif.motifs.words import LETTER_OF, QUERY_BLANK, SPAN
+from rmotif.kernels.arrays import in_parallel, offsets_of
+from rmotif.kernels.compiler import kernel
+from rmotif.search.alphabet import Sequences, encode, strings_of, text_of
+from rmotif.search.banded import MARGIN, Band, align, band_for, count_matches, profile_for, sequence_profile
+from rmotif.search.chains import ANCHOR, chain, follow
+from rmotif.search.words import LETTER_OF, QUERY_BLANK, SPAN
 
 MIN_COVERAGE = 0.7  # Of the representative; of the member, which is no longer, follows.
-_TRIES = 3
-_SAME_WORD_LIMIT = 12
+_TRIES = 3  # Representatives that a protein is aligned to before it becomes one itself.
+_SAME_WORD_LIMIT = 12  # Places of one word that are looked at, newest first, so that repeats cost little.
+_FIRST_WORD, _FURTHER_WORD = 16, 4  # An anchor's score: words on one diagonal overlap, so further ones say less.
+_ANCHOR_LENGTH = 32  # Residues after which a word on the same diagonal starts a new anchor.
+_MIN_CHAIN = _FIRST_WORD + _FURTHER_WORD  # One shared word alone is chance.
+_EIGHT_LETTERS, _SIX_LETTERS = 0xFFFFFFFF, 0xF0FFF0FF  # Masks over eight letters of four bits.
+_GOLDEN_RATIO = 0x9E3779B1  # Knuth's multiplier, which spreads words over the table.
 _LARGE_GROUP = 1_000_000  # Residues above which six-letter words are shared by chance too often.
 
 
@@ -41,7 +47,7 @@ class _Work(NamedTuple):
     anchors: np.ndarray
     latest: np.ndarray  # Per representative, its latest anchor.
     touched: np.ndarray
-    blocks: np.ndarray
+    segments: np.ndarray
 
 
 def cluster(sequences: pa.Array, labels: np.ndarray, min_identity: float, threads: int) -> Clusters:
@@ -61,7 +67,7 @@ def _cluster_group(strings: pa.Array, min_identity: float) -> Clusters:
     count, residues, lengths = len(strings), len(sequences.residues), np.diff(sequences.offsets)
     longest = int(lengths[0])
     table = _WordTable(
-        0xFFFFFFFF if residues > _LARGE_GROUP else 0xF0FFF0FF,
+        _EIGHT_LETTERS if residues > _LARGE_GROUP else _SIX_LETTERS,
         np.full(1 << min(residues.bit_length(), 24), -1, np.int32),
         np.empty((residues, 4), np.int32),
     )
@@ -89,13 +95,13 @@ def _pack(letters: np.ndarray, packed: np.ndarray) -> None:
     """packed[i] becomes the eight letters from position i on, which fill 32 bits."""
     eight = QUERY_BLANK * 0x11111111
     for position in range(len(letters) - 1, -1, -1):
-        eight = (eight << 4 | letters[position]) & 0xFFFFFFFF
+        eight = (eight << 4 | letters[position]) & _EIGHT_LETTERS
         packed[position] = eight
 
 
 @kernel
 def _slot(table: _WordTable, word: int) -> int:
-    return (word * 0x9E3779B1 >> 24) & len(table.newest) - 1
+    return (word * _GOLDEN_RATIO >> 24) & len(table.newest) - 1
 
 
 @kernel
@@ -145,11 +151,13 @@ def _shared_words(sequences: Sequences, length: int, table: _WordTable, work: _W
             if latest < 0:
                 work.touched[touched] = other
                 touched += 1
-            elif work.anchors[latest].diagonal == diagonal and position - work.anchors[latest].position < 32:
-                work.anchors[latest].score += 4
+            elif (
+                work.anchors[latest].diagonal == diagonal and position - work.anchors[latest].position < _ANCHOR_LENGTH
+            ):
+                work.anchors[latest].score += _FURTHER_WORD
                 continue
             anchor = work.anchors[anchors]
-            anchor.position, anchor.diagonal, anchor.score, anchor.earlier = position, diagonal, 16, latest
+            anchor.position, anchor.diagonal, anchor.score, anchor.earlier = position, diagonal, _FIRST_WORD, latest
             work.latest[other] = anchors
             anchors += 1
     return touched
@@ -170,35 +178,23 @@ def _join(
             if work.anchors[work.latest[other]].total > work.anchors[work.latest[best]].total:
                 best = other
         first = np.int64(work.latest[best])
-        if work.anchors[first].total < 20:
+        if work.anchors[first].total < _MIN_CHAIN:
             break
         target = sequences.residues[sequences.offsets[best] : sequences.offsets[best + 1]]
         sequence_profile(target, work.profile, np.int64(MARGIN))
         anchors = follow(work.anchors, first, work.band.guide)
         work.anchors[first].total = 0
-        count = align(sequence, work.profile, MARGIN, len(target), work.band, anchors, work.blocks)[1]
-        aligned, identical = count_matches(sequence, target, work.blocks[:count])
+        count = align(sequence, work.profile, MARGIN, len(target), work.band, anchors, work.segments)[1]
+        aligned, identical = count_matches(sequence, target, work.segments[:count])
         if aligned >= MIN_COVERAGE * len(target) and identical >= min_identity * aligned:
-            for block in work.blocks[:count]:
-                for step in range(block[2]):
-                    column_of[block[0] + step] = block[1] + step
+            for segment in work.segments[:count]:
+                for step in range(segment[2]):
+                    column_of[segment[0] + step] = segment[1] + step
             joined = best
             break
     for other in touched:
         work.latest[other] = -1
     return joined
-
-
-@kernel
-def count_matches(sequence: np.ndarray, target: np.ndarray, blocks: np.ndarray) -> tuple[int, int]:
-    """How many pairs of residues an alignment has, and how many of them are identical."""
-    aligned = identical = 0
-    for block in blocks:
-        left, right = sequence[block[0] :], target[block[1] :]
-        aligned += block[2]
-        for step in range(block[2]):
-            identical += (left[step] == right[step]) & (left[step] != UNKNOWN)
-    return aligned, identical
 
 
 @kernel

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rmotif.motifs.alphabet import ANY
-from rmotif.motifs.properties import aaindex_properties
+from rmotif.motifs.lattice import aaindex_properties
+from rmotif.search.alphabet import ANY
 
 # Takes an array of groups, a bit per amino acid, and returns a superset of each.
 Completion = Callable[[np.ndarray], np.ndarray]

@@ -1,30 +1,26 @@
 """The motif pipeline, from reference proteins to the tables of families, sites and motifs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.motifs.alphabet import encode
-from rmotif.motifs.blocks import Blocks, cut_blocks, observed_groups
+from rmotif.kernels.arrays import in_parallel, spans
+from rmotif.motifs.blocks import cut_blocks, observed_groups
 from rmotif.motifs.clustering import cluster
-from rmotif.motifs.compiled import in_parallel, spans
 from rmotif.motifs.completion import Completion, complete
-from rmotif.motifs.effort import THOROUGH, Effort
-from rmotif.motifs.hits import Hits, joined
-from rmotif.motifs.library import Library, assemble
+from rmotif.motifs.library import Library, MotifTables, assemble
 from rmotif.motifs.patterns import patterns_of
-from rmotif.motifs.profiles import Columns, alignments_of, summarise
 from rmotif.motifs.regions import ec_regions
-from rmotif.motifs.scan import scan
 from rmotif.motifs.sites import annotated_sites, with_carried_sites
-from rmotif.motifs.tables import MotifTables
+from rmotif.search.alphabet import encode
+from rmotif.search.hits import Hits, joined
+from rmotif.search.profiles import alignments_of, summarise
+from rmotif.search.scan import scan
+from rmotif.search.sensitivity import THOROUGH, Sensitivity
 from rmotif.store.connection import scratch
 from rmotif.store.statements import statement
-
-BlockBuilder = Callable[[np.ndarray, Columns, pa.Table], Blocks]
 
 FAMILY_IDENTITY = 0.45
 _RELATIVES = THOROUGH._replace(min_window_matches=20, min_chain=32, depth=24, trailing=(0.0, 0.0))
@@ -38,7 +34,6 @@ class Discovery:
 
     completion: Completion
     threads: int
-    build_blocks: BlockBuilder = cut_blocks
 
     def enzyme_families(self, enzymes: pa.Table) -> tuple[MotifTables, Library]:
         """Families with their sites carried over and their EC numbers placed, and a draft library of them."""
@@ -92,7 +87,7 @@ class Discovery:
         members = members.select(["family_id", "rank", "protein_id", "alignment"]).combine_chunks()
         alignments = alignments_of(families["width"].to_numpy(), members)
         columns = summarise(alignments, self.threads)
-        blocks = self.build_blocks(alignments.first_column, columns, sites)
+        blocks = cut_blocks(alignments.first_column, columns, sites)
         groups = complete(observed_groups(alignments.first_column, columns, blocks), self.completion)
         site = sites.take(pa.array(blocks.site, mask=blocks.site < 0))
         named = pc.binary_join_element_wise(site["kind"], site["description"], ": ")
@@ -109,9 +104,13 @@ class Discovery:
         )
         return MotifTables(families, members, sites, motifs), assemble(alignments, columns, motifs, sites)
 
-    def _scan(self, library: Library, sequences: pa.ChunkedArray, effort: Effort) -> Hits:
+    def _scan(self, library: Library, sequences: pa.ChunkedArray, sensitivity: Sensitivity) -> Hits:
         queries, pieces = encode(sequences), spans(len(sequences), 500) or [(0, 0)]
-        return joined(in_parallel(lambda span: scan(library, queries, effort, np.arange(*span)), pieces, self.threads))
+        return joined(
+            in_parallel(
+                lambda span: scan(library.targets, queries, sensitivity, np.arange(*span)), pieces, self.threads
+            )
+        )
 
 
 def _with_regions(families: pa.Table, regions: list[list[tuple[int, int]]]) -> pa.Table:

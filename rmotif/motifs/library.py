@@ -1,20 +1,32 @@
-"""The motif library as the scan needs it: flat arrays, all derived from the model's tables."""
+"""The motif library: the model's tables, and the flat arrays that are derived from them for the search."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.motifs.alphabet import ANY, STANDARD
+from rmotif.kernels.arrays import frozen, offsets_of
+from rmotif.kernels.compiler import kernel
 from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.compiled import frozen, kernel, offsets_of
 from rmotif.motifs.patterns import groups_of
-from rmotif.motifs.profiles import Alignments, Columns, alignments_of, profile_base, summarise
-from rmotif.motifs.seeds import SeedIndex, index_motifs
-from rmotif.motifs.tables import MotifTables
+from rmotif.search.alphabet import ANY, STANDARD
+from rmotif.search.profiles import Alignments, Columns, alignments_of, profile_base, summarise
+from rmotif.search.scan import Targets
+from rmotif.search.seeds import SeedIndex, index_words
 
 GROUP_FLOOR = 1  # The least that a member of a motif column's completed group scores there, in half bits.
+
+
+@dataclass(frozen=True)
+class MotifTables:
+    """As the database's tables of the same names, each ordered by family."""
+
+    families: pa.Table
+    family_members: pa.Table
+    family_sites: pa.Table
+    family_motifs: pa.Table
 
 
 class Motifs(NamedTuple):
@@ -36,6 +48,10 @@ class Library(NamedTuple):
     motifs: Motifs
     sites: Sites
     seeds: SeedIndex
+
+    @property
+    def targets(self) -> Targets:
+        return Targets(self.alignments, self.columns, self.seeds)
 
 
 def library_of(tables: MotifTables, threads: int) -> Library:
@@ -61,7 +77,7 @@ def assemble(alignments: Alignments, columns: Columns, motifs: pa.Table, sites: 
         Columns(*map(frozen, columns)),
         motif_arrays,
         Sites(per_family(sites), frozen(sites["position"].to_numpy() - 1), active),
-        index_motifs(alignments.first_column, columns.letter, motif_columns),
+        index_words(alignments.first_column, columns.letter, motif_columns, WIDTH),
     )
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
-from rmotif.motifs.alphabet import AMINO_ACIDS, ANY, CODES, Sequences, strings_of, text_of
+from rmotif.kernels.compiler import kernel
 from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.compiled import kernel
+from rmotif.search.alphabet import AMINO_ACIDS, ANY, CODES, Sequences, strings_of, text_of
 
 _ALPHABETICAL = np.frombuffer("".join(sorted(AMINO_ACIDS)).encode(), np.uint8)
 _OPEN, _CLOSE, _ANYTHING = b"[]x"

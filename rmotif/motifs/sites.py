@@ -4,14 +4,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.motifs.alphabet import Sequences, text_of
+from rmotif.kernels.compiler import kernel
 from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.compiled import kernel
-from rmotif.motifs.hits import Hits
 from rmotif.motifs.library import Library
-from rmotif.motifs.measures import Layout, lay_out, layout_for
-from rmotif.motifs.motif_fits import window_score
-from rmotif.motifs.profiles import profile_base
+from rmotif.motifs.matching import window_score
+from rmotif.search.alphabet import Sequences, text_of
+from rmotif.search.hits import Hits, lay_out, positions_for
+from rmotif.search.profiles import profile_base
 from rmotif.store.connection import scratch
 from rmotif.store.statements import statement
 
@@ -48,7 +47,7 @@ def with_carried_sites(sites: pa.Table, library: Library, representatives: Seque
     """
     per_family = np.diff(library.sites.first_site)
     carried = np.empty((per_family[related.hits["family"]].sum(), 3), np.int32)
-    carried = carried[: _carry(library, representatives, related, layout_for(related.hits), carried)]
+    carried = carried[: _carry(library, representatives, related, positions_for(related), carried)]
     hits, sources = related.hits[carried[:, 0]], sites.take(carried[:, 1])
     table = pa.table(
         {
@@ -69,7 +68,9 @@ def _one_per_column(sites: pa.Table) -> pa.Table:
 
 
 @kernel
-def _carry(library: Library, representatives: Sequences, related: Hits, layout: Layout, carried: np.ndarray) -> int:
+def _carry(
+    library: Library, representatives: Sequences, related: Hits, positions: np.ndarray, carried: np.ndarray
+) -> int:
     """Write rows of (hit, site, column of the query's family). Returns how many."""
     first_column, consensus, sites = library.alignments.first_column, library.columns.consensus, library.sites
     count = 0
@@ -81,10 +82,10 @@ def _carry(library: Library, representatives: Sequences, related: Hits, layout: 
         sequence = representatives.residues[representatives.offsets[hit.query] : representatives.offsets[hit.query + 1]]
         profile = library.columns.profile[profile_base(first_column, family) :]
         width = first_column[family + 1] - first_column[family]
-        lay_out(sequence, related.blocks[hit.first_block : hit.end_block], layout)
+        lay_out(related.segments[hit.first_segment : hit.end_segment], positions)
         for site in range(sites.first_site[family], sites.first_site[family + 1]):
             column = np.int64(sites.column[site])
-            position = np.int64(layout.position[column]) if hit.first_column <= column < hit.end_column else -1
+            position = np.int64(positions[column]) if hit.first_column <= column < hit.end_column else -1
             if (
                 position < 0
                 or consensus[first_column[hit.query] + position] != consensus[first_column[family] + column]

@@ -1,119 +1,126 @@
-"""The stream that loading and annotating share: clean, distinct, numbered proteins in chunks of bounded size."""
+"""A numbered part of a batch, as tables shaped like the stored ones."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.errors import InputError
-from rmotif.readers.chunk import Chunk, to_chunk
-from rmotif.readers.cleaning import clean
-from rmotif.readers.formats import Holds
-from rmotif.readers.inputs import Inputs
-from rmotif.readers.records import Aside, Columns, in_groups, to_columns, with_columns
-from rmotif.readers.repeats import Numbered, Numbering
-from rmotif.readers.sides import SideData
-from rmotif.readers.source import Source
 from rmotif.readers.taxonomy import Taxonomy
+from rmotif.schemas import QUERIES
 
-__all__ = ["CHUNK_PROTEINS", "Chunk", "Reading"]
-
-CHUNK_PROTEINS = 16_384
-CHUNK_RESIDUES = 8_000_000
-
-
-class Reading:
-    """One pass over the inputs. Where chunks part depends on the records alone, so a second pass gives the same."""
-
-    def __init__(self, inputs: Inputs, taxonomy: Taxonomy, *, chunk_proteins: int = CHUNK_PROTEINS) -> None:
-        self.inputs, self.taxonomy = inputs, taxonomy
-        self.repeated = 0
-        self._chunk_proteins = chunk_proteins
-        self._numbering = Numbering()
-        self._notes: list[str] = []
-
-    def chunks(self, stored: Iterable[pa.Table] = (), first_source: int = 0) -> Iterator[Chunk]:
-        """The chunks. To add to a batch, pass its proteins in order as `stored`: side data can join those too."""
-        with ExitStack() as stack:
-            sides = stack.enter_context(closing(SideData(self.inputs.sides))) if self.inputs.sides else None
-            for block in stored:
-                ordinals = self._number(block).ordinals
-                if sides:
-                    yield to_chunk(sides.join(block), ordinals, self._numbering.count, 0, self.taxonomy)
-            for number, (block, is_last) in enumerate(self._regrouped(self._blocks(first_source))):
-                first_ordinal = self._numbering.count
-                numbered = self._number(block)
-                self._refuse_conflicts(block, numbered, first_source)
-                self.repeated += len(block) - int(numbered.is_new.sum())
-                if sides:
-                    block = sides.join(block)
-                    if is_last:
-                        sides.refuse_unjoined()
-                yield to_chunk(block, numbered.ordinals, first_ordinal, number, self.taxonomy)
-            if sides:
-                sides.refuse_unjoined()
-                self._notes += sides.notes()
-
-    def notes(self) -> list[str]:
-        """What the user should know of the input, once it has been read."""
-        notes = [f"Repeated records, loaded once: {self.repeated:,}."] if self.repeated else []
-        for source in self.inputs.of_batch:
-            notes += source.notes()
-        return notes + self._notes
-
-    def _blocks(self, first_source: int) -> Iterator[pa.Table]:
-        for key, source in enumerate(self.inputs.proteins, first_source):
-            for block in self._as_read(source):
-                source.records += len(block)
-                yield with_columns(clean(block, source), source_key=pa.array(np.full(len(block), key, np.int32)))
-            if not source.records:
-                lacks = "".join(f", only {count:,} {what}" for what, count in source.left_out.items())
-                raise source.error(f"the file holds no proteins{lacks}. Check the step that wrote it.")
-
-    def _as_read(self, source: Source) -> Iterator[pa.Table]:
-        for block, organisms, choices in source.read() if source.format.in_columns else _in_columns(source):
-            if any(organisms):
-                taxon_ids = [self.taxonomy.meet(organism) if organism else None for organism in organisms]
-                with source.parsing("a taxon id"):
-                    block = with_columns(block, taxon_id=pa.array(taxon_ids, pa.int32()).take(choices))
-            if len(block):
-                yield block
-
-    def _regrouped(self, blocks: Iterable[pa.Table]) -> Iterator[tuple[pa.Table, bool]]:
-        """The records in tables of a chunk's size, each with whether it is the last."""
-        waiting: list[pa.Table] = []
-        lengths = np.empty(0, np.int64)
-        for block in blocks:
-            waiting.append(block)
-            lengths = np.concatenate([lengths, pc.binary_length(block["sequence"]).to_numpy()])
-            while len(lengths) > self._chunk_proteins or lengths.sum() > CHUNK_RESIDUES:
-                size = min(self._chunk_proteins, int(np.searchsorted(np.cumsum(lengths), CHUNK_RESIDUES, "right")))
-                table = pa.concat_tables(waiting)
-                yield table.slice(0, size).combine_chunks(), False
-                waiting, lengths = [table.slice(size)], lengths[size:]
-        if len(lengths):
-            yield pa.concat_tables(waiting).combine_chunks(), True
-
-    def _number(self, block: pa.Table) -> Numbered:
-        ids, sequences = (block[name].cast(pa.binary()).to_pylist() for name in ("protein_id", "sequence"))
-        return self._numbering.number(ids, sequences)
-
-    def _refuse_conflicts(self, block: pa.Table, numbered: Numbered, first_source: int) -> None:
-        if numbered.conflicts.any():
-            row = int(np.argmax(numbered.conflicts))
-            raise InputError(
-                self.inputs.proteins[block["source_key"][row].as_py() - first_source].name,
-                f"the id {block['protein_id'][row].as_py()[:80]!r} is already in this batch with a different sequence. "
-                "Rename one of the two, or keep them in separate batches.",
-                block["line"][row].as_py(),
-            )
+_DETAILS = ("description", "taxon_id", "reviewed", "fragment", "note", "contig", "gene_start", "gene_stop", "strand")
+_COLUMNS = ("source_key", "protein_id", "sequence", *_DETAILS)
 
 
-def _in_columns(source: Source) -> Iterator[Columns]:
-    records = source.read()
-    for group in in_groups(records if source.format.holds is Holds.PROTEINS else map(Aside.as_protein, records)):
-        with source.parsing("a record at or after this place", group[0].line):
-            columns = to_columns(group)
-        yield columns
+@dataclass(frozen=True)
+class Chunk:
+    """`proteins` are the new ones, in order, and may be none.
+
+    A record that repeats a protein of an earlier chunk is in `earlier`, and what it brings is in `ecs`, `sites` and
+    `hits` under that protein's ordinal.
+    """
+
+    number: int
+    first_ordinal: int
+    digest: str
+    proteins: pa.Table
+    earlier: pa.Table
+    ecs: pa.Table
+    sites: pa.Table
+    hits: pa.Table
+    taxa: pa.Table  # Those that no earlier chunk had.
+    lineages: dict[int, list[int]]
+
+    def __len__(self) -> int:
+        return len(self.proteins)
+
+    def queries(self, default_lineage: Sequence[int] | None = None) -> pa.Table:
+        """What the annotator may see of each protein. `default_lineage` stands in where none is known."""
+        hits = self.hits.filter(pc.greater_equal(self.hits["ordinal"], self.first_ordinal))
+        entries = _distinct(
+            hits.select(["ordinal", "interpro_id"]).sort_by([("ordinal", "ascending"), ("interpro_id", "ascending")])
+        )
+        offsets = np.searchsorted(entries["ordinal"].to_numpy(), self.first_ordinal + np.arange(len(self) + 1))
+        interpro = pa.ListArray.from_arrays(offsets.astype(np.int32), entries["interpro_id"].combine_chunks())
+
+        lineages = pa.array([*self.lineages.values(), default_lineage], QUERIES.field("lineage").type)
+        places = pc.index_in(self.proteins["taxon_id"], pa.array(list(self.lineages), pa.int32()))
+        lineage = lineages.take(places.fill_null(len(self.lineages)))
+        return pa.Table.from_arrays([self.proteins["sequence"], interpro, lineage], schema=QUERIES)
+
+
+def to_chunk(records: pa.Table, ordinals: np.ndarray, first_ordinal: int, number: int, taxonomy: Taxonomy) -> Chunk:
+    proteins = records.select(_COLUMNS).add_column(0, "ordinal", pa.array(ordinals))
+    ecs, sites, hits = (_unnested(records, name, ordinals) for name in ("ecs", "sites", "hits"))
+    earlier = proteins.slice(0, 0)
+    if not np.array_equal(ordinals, first_ordinal + np.arange(len(records))):
+        merged = _merged(proteins)
+        is_new = pc.greater_equal(merged["ordinal"], first_ordinal)
+        proteins, earlier = merged.filter(is_new), merged.filter(pc.invert(is_new))
+    taxon_ids = pc.unique(records["taxon_id"]).drop_null().to_pylist()
+    lineages = taxonomy.lineages(taxon_ids)
+    taxa = taxonomy.new_rows(lineages)
+    digest = hashlib.sha256(taxonomy.as_given(taxon_ids).encode())
+    for table in (proteins, earlier, ecs, sites, hits):
+        for name in table.column_names:
+            if name != "source_key":
+                _absorb(digest, table[name].combine_chunks())
+    return Chunk(number, first_ordinal, digest.hexdigest()[:32], proteins, earlier, ecs, sites, hits, taxa, lineages)
+
+
+def _unnested(records: pa.Table, name: str, ordinals: np.ndarray) -> pa.Table:
+    """One row per distinct item of a list column."""
+    lists = records[name].combine_chunks()
+    items, rows = lists.flatten(), pc.list_parent_indices(lists).to_numpy()
+    if name == "ecs":
+        table = pa.table({"ordinal": ordinals[rows], "ec": items, "source_key": records["source_key"].take(rows)})
+        return table.take(_first_rows(table.select(["ordinal", "ec"])))
+    return _distinct(pa.Table.from_struct_array(items).add_column(0, "ordinal", pa.array(ordinals[rows])))
+
+
+def _distinct(table: pa.Table) -> pa.Table:
+    return table.take(_first_rows(table))
+
+
+def _first_rows(table: pa.Table) -> np.ndarray:
+    """Where each distinct row first occurs, in order."""
+    if not len(table):
+        return np.empty(0, np.int64)
+    codes = [pc.dictionary_encode(column.combine_chunks(), "encode").indices.to_numpy() for column in table.columns]
+    order = np.lexsort(codes)
+    differs = np.any([np.diff(code[order], prepend=-1) != 0 for code in codes], axis=0)
+    return np.sort(order[differs])
+
+
+def _merged(records: pa.Table) -> pa.Table:
+    """One row per ordinal, with the first value that any of its records has in each column."""
+    ordinals = records["ordinal"].to_numpy()
+    distinct = np.unique(ordinals)
+    columns = []
+    for column in records.columns:
+        rows = np.flatnonzero(column.is_valid().to_numpy())
+        having, first = np.unique(ordinals[rows], return_index=True)
+        chosen = np.full(len(distinct), -1)
+        chosen[np.searchsorted(distinct, having)] = rows[first]
+        columns.append(column.take(pa.array(chosen, mask=chosen < 0)))
+    return pa.Table.from_arrays(columns, schema=records.schema)
+
+
+def _absorb(digest: "hashlib._Hash", column: pa.Array) -> None:
+    """Hash a column's values, whatever the layout of its buffers."""
+    digest.update(f"{len(column)},{column.null_count};".encode())
+    if column.null_count == len(column):
+        return
+    if column.null_count:
+        digest.update(column.is_valid().to_numpy(zero_copy_only=False).tobytes())
+        column = column.drop_null()
+    if pa.types.is_string(column.type):
+        _, offset_buffer, data = column.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int32, len(column) + 1, 4 * column.offset)
+        digest.update(np.diff(offsets).tobytes())
+        digest.update(memoryview(data or b"")[offsets[0] : offsets[-1]])
+    else:
+        digest.update(column.to_numpy(zero_copy_only=False).tobytes())

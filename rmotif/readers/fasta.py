@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.readers.records import Columns, block
+from rmotif.readers.records import Columns, records_table
 from rmotif.readers.source import Source
 
 _INDENTED_HEADER = re.compile(r"^[ \t\ufeff]+>", re.MULTILINE)
@@ -48,7 +48,7 @@ def _records(lines: pa.Array, initials: np.ndarray, headers: np.ndarray, first_l
     ids = words.values.take(places[:-1])
     descriptions = words.values.take(pa.array(places[1:] - 1, mask=np.diff(places) < 2))
     fields = _header_fields(ids, descriptions, (descriptions.buffers()[2] or pa.py_buffer(b"")).to_pybytes())
-    return block(
+    return records_table(
         protein_id=ids, sequence=sequences, description=descriptions, line=pa.array(first_line + headers), **fields
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from rmotif.errors import InputError
-from rmotif.readers.columns import find_header
+from rmotif.readers.tables.header import find_header
 
 
 class Holds(Enum):
@@ -31,41 +31,63 @@ _SECOND_CELL = _TITLE + r'[^\t\n]{1,4000}?([\t,;]) *"?%s"? *\1'
 _NO_TABLE = (">", "<", "{", "PK\x03", "ID   ", "CC   ", "LOCUS  ", "##gff")
 
 FASTA = Format("FASTA", Holds.PROTEINS, "fasta", rf"{_COMMENTS}>", in_columns=True)
-UNIPROT_TSV = Format("UniProt TSV", Holds.PROTEINS, "delimited", in_columns=True)
-TABLE = Format("table", Holds.PROTEINS, "delimited", in_columns=True)
-EC_TABLE = Format("table of EC numbers without a Sequence column", Holds.SIDE_DATA, "delimited:read_ecs")
+UNIPROT_TSV = Format("UniProt TSV", Holds.PROTEINS, "tables.delimited", in_columns=True)
+TABLE = Format("table", Holds.PROTEINS, "tables.delimited", in_columns=True)
+EC_TABLE = Format("table of EC numbers without a Sequence column", Holds.SIDE_DATA, "tables.delimited:read_ecs")
 # Side data that holds its proteins' sequences too, and so can stand alone.
 WITH_SEQUENCES = ("InterProScan XML", "InterProScan JSON")
 _BY_OPENING = (
     FASTA,
-    Format("xlsx", Holds.PROTEINS, "xlsx", r"PK\x03\x04", in_columns=True),
-    Format("UniProt XML", Holds.PROTEINS, "uniprot_xml", rf"{_XML}<(?:uniprot|entry)[\s>]"),
+    Format("xlsx", Holds.PROTEINS, "tables.xlsx", r"PK\x03\x04", in_columns=True),
+    Format("UniProt XML", Holds.PROTEINS, "uniprot.xml", rf"{_XML}<(?:uniprot|entry)[\s>]"),
     Format(
         "InterProScan XML",
         Holds.SIDE_DATA,
-        "interproscan_xml",
+        "interpro.xml",
         rf"{_XML}<(?:protein-matches|nucleotide-sequence-matches|results)[\s>]",
     ),
-    Format("UniProt JSON", Holds.PROTEINS, "uniprot_json", r'[{\[](?s:.*?)"primaryAccession"'),
-    Format("InterProScan JSON", Holds.SIDE_DATA, "interproscan_json", r'[{\[](?s:.*?)"(?:interproscan-version|md5)"'),
-    Format("UniProt flat file", Holds.PROTEINS, "uniprot_flat", r"ID   .* AA\.\s"),
-    Format("EMBL", Holds.PROTEINS, "insdc", r"ID   .* BP\.\s"),
-    Format("GenBank", Holds.PROTEINS, "insdc", r"(?:.*\n){0,12}?LOCUS  +\S"),
-    Format("ENZYME", Holds.VOCABULARY, "enzyme:read_entries", r"(?:(?:CC.*|//)\s+)*+ID   \d\.\d+\.\d+\.n?\d+\s"),
-    Format("ENZYME classes", Holds.VOCABULARY, "enzyme:read_classes", r"(?:.*\n){0,30}?\d\. ?-\. ?-\. ?-  +\w"),
-    Format("InterPro entries", Holds.VOCABULARY, "interpro_lists:read_entries", rf"{_TITLE}(?i:ENTRY_AC\tENTRY_TYPE)"),
-    Format("InterPro tree", Holds.VOCABULARY, "interpro_lists:read_tree", rf"{_COMMENTS}IPR\d{{6}}::"),
-    Format("interpro2go", Holds.VOCABULARY, "go_mappings:read_interpro", rf"{_COMMENTS}InterPro:IPR\d{{6}} .*> GO:"),
-    Format("ec2go", Holds.VOCABULARY, "go_mappings:read_ec", rf"{_COMMENTS}EC:\S+ > GO:"),
-    Format("InterProScan TSV", Holds.SIDE_DATA, "interproscan_tsv", _SECOND_CELL % "[0-9a-fA-F]{32}" + r".*\1.*\1"),
-    Format("protein2ipr", Holds.SIDE_DATA, "protein2ipr", _SECOND_CELL % r"IPR\d{6}" + r'.*\1 *"?\d'),
+    Format("UniProt JSON", Holds.PROTEINS, "uniprot.json", r'[{\[](?s:.*?)"primaryAccession"'),
+    Format("InterProScan JSON", Holds.SIDE_DATA, "interpro.json", r'[{\[](?s:.*?)"(?:interproscan-version|md5)"'),
+    Format("UniProt flat file", Holds.PROTEINS, "uniprot.flat", r"ID   .* AA\.\s"),
+    Format("EMBL", Holds.PROTEINS, "genomes.insdc", r"ID   .* BP\.\s"),
+    Format("GenBank", Holds.PROTEINS, "genomes.insdc", r"(?:.*\n){0,12}?LOCUS  +\S"),
+    Format(
+        "ENZYME",
+        Holds.VOCABULARY,
+        "vocabularies.enzyme:read_entries",
+        r"(?:(?:CC.*|//)\s+)*+ID   \d\.\d+\.\d+\.n?\d+\s",
+    ),
+    Format(
+        "ENZYME classes", Holds.VOCABULARY, "vocabularies.enzyme:read_classes", r"(?:.*\n){0,30}?\d\. ?-\. ?-\. ?-  +\w"
+    ),
+    Format(
+        "InterPro entries",
+        Holds.VOCABULARY,
+        "vocabularies.interpro_lists:read_entries",
+        rf"{_TITLE}(?i:ENTRY_AC\tENTRY_TYPE)",
+    ),
+    Format("InterPro tree", Holds.VOCABULARY, "vocabularies.interpro_lists:read_tree", rf"{_COMMENTS}IPR\d{{6}}::"),
+    Format(
+        "interpro2go",
+        Holds.VOCABULARY,
+        "vocabularies.go_mappings:read_interpro",
+        rf"{_COMMENTS}InterPro:IPR\d{{6}} .*> GO:",
+    ),
+    Format("ec2go", Holds.VOCABULARY, "vocabularies.go_mappings:read_ec", rf"{_COMMENTS}EC:\S+ > GO:"),
+    Format("InterProScan TSV", Holds.SIDE_DATA, "interpro.tsv", _SECOND_CELL % "[0-9a-fA-F]{32}" + r".*\1.*\1"),
+    Format("protein2ipr", Holds.SIDE_DATA, "interpro.protein2ipr", _SECOND_CELL % r"IPR\d{6}" + r'.*\1 *"?\d'),
     Format(
         "InterProScan GFF3",
         Holds.SIDE_DATA,
-        "interproscan_gff3",
+        "interpro.gff3",
         rf"{_COMMENTS}{_CELL}{_CELL}(?:polypeptide|protein_match)\t|(?:#.*\n)*?##interproscan-version",
     ),
-    Format("GFF3", Holds.SIDE_DATA, "gff3", rf"##gff-version\s+3|{_COMMENTS}(?:{_CELL}){{3}}\d+\t\d+\t{_CELL}[-+.?]\t"),
+    Format(
+        "GFF3",
+        Holds.SIDE_DATA,
+        "genomes.gff3",
+        rf"##gff-version\s+3|{_COMMENTS}(?:{_CELL}){{3}}\d+\t\d+\t{_CELL}[-+.?]\t",
+    ),
 )
 _REFUSALS = {
     r"\Z": "the file is empty. Check the step that wrote it.",

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from rmotif.schemas import RECORDS
+
 
 class Site(NamedTuple):
     kind: str
@@ -15,7 +17,7 @@ class Site(NamedTuple):
     description: str | None
 
 
-class Hit(NamedTuple):
+class InterProHit(NamedTuple):
     interpro_id: str
     start: int | None = None
     stop: int | None = None
@@ -52,7 +54,7 @@ class Protein:
     fragment: bool | None = None
     ecs: Sequence[str] = ()
     sites: Sequence[Site] = ()
-    hits: Sequence[Hit] = ()
+    hits: Sequence[InterProHit] = ()
     contig: str | None = None
     gene_start: int | None = None
     gene_stop: int | None = None
@@ -60,14 +62,14 @@ class Protein:
 
 
 @dataclass(slots=True)
-class Aside:
+class SideRecord:
     """What a file without sequences says of one protein. `names` are the ids that it may have, likeliest first."""
 
     names: Sequence[str]
     line: int | None = None
     md5: str | None = None
     length: int | None = None
-    hits: Sequence[Hit] = ()
+    hits: Sequence[InterProHit] = ()
     ecs: Sequence[str] = ()
     gene: Gene | None = None
     fragment: bool | None = None
@@ -77,44 +79,23 @@ class Aside:
         return Protein(self.names[0], self.sequence or "", self.line, hits=self.hits)
 
 
-_POSITIONS = [("start", pa.int32()), ("stop", pa.int32())]
-BLOCK = pa.schema(
-    [
-        ("protein_id", pa.string()),
-        ("sequence", pa.string()),
-        ("description", pa.string()),
-        ("taxon_id", pa.int32()),
-        ("reviewed", pa.bool_()),
-        ("fragment", pa.bool_()),
-        ("note", pa.string()),
-        ("contig", pa.string()),
-        ("gene_start", pa.int64()),
-        ("gene_stop", pa.int64()),
-        ("strand", pa.int8()),
-        ("ecs", pa.list_(pa.string())),
-        ("sites", pa.list_(pa.struct([("kind", pa.string()), *_POSITIONS, ("description", pa.string())]))),
-        ("hits", pa.list_(pa.struct([("interpro_id", pa.string()), *_POSITIONS]))),
-        ("line", pa.int64()),
-        ("source_key", pa.int32()),
-    ]
-)
-_RECORDS_PER_BLOCK = 2048
-_RESIDUES_PER_BLOCK = 1 << 21
+_RECORDS_PER_TABLE = 2048
+_RESIDUES_PER_TABLE = 1 << 21
 
 
 class Columns(NamedTuple):
     """Many records at once, from the readers that must be fast. Row i's organism is `organisms[choices[i]]`."""
 
-    block: pa.Table
+    records: pa.Table
     organisms: Sequence[Organism | None] = ()
     choices: pa.Array | None = None
 
 
-def block(**columns: pa.Array) -> pa.Table:
-    """A table shaped like BLOCK, null in the columns not given."""
+def records_table(**columns: pa.Array) -> pa.Table:
+    """A table shaped like RECORDS, null in the columns not given."""
     rows = len(columns["protein_id"])
-    arrays = [columns[field.name] if field.name in columns else pa.nulls(rows, field.type) for field in BLOCK]
-    return pa.Table.from_arrays(arrays, schema=BLOCK)
+    arrays = [columns[field.name] if field.name in columns else pa.nulls(rows, field.type) for field in RECORDS]
+    return pa.Table.from_arrays(arrays, schema=RECORDS)
 
 
 def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
@@ -128,7 +109,7 @@ def in_groups(proteins: Iterable[Protein]) -> Iterator[list[Protein]]:
     for protein in proteins:
         group.append(protein)
         residues += len(protein.sequence)
-        if len(group) == _RECORDS_PER_BLOCK or residues >= _RESIDUES_PER_BLOCK:
+        if len(group) == _RECORDS_PER_TABLE or residues >= _RESIDUES_PER_TABLE:
             yield group
             group, residues = [], 0
     if group:
@@ -138,7 +119,7 @@ def in_groups(proteins: Iterable[Protein]) -> Iterator[list[Protein]]:
 def to_columns(proteins: list[Protein]) -> Columns:
     columns = {
         field.name: pa.array(list(map(attrgetter(field.name), proteins)), field.type)
-        for field in BLOCK
+        for field in RECORDS
         if hasattr(Protein, field.name)
     }
-    return Columns(block(**columns), [protein.organism for protein in proteins], pa.array(range(len(proteins))))
+    return Columns(records_table(**columns), [protein.organism for protein in proteins], pa.array(range(len(proteins))))

@@ -8,19 +8,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from rmotif.constants import ALL_ORGANISMS
 from rmotif.errors import RmotifError
 from rmotif.readers.records import Organism
+from rmotif.schemas import TAXA
 
-ROOT = 1
-TAXA = pa.schema(
-    [
-        ("taxon_id", pa.int32()),
-        ("name", pa.string()),
-        ("rank", pa.string()),
-        ("lineage", pa.list_(pa.int32())),
-        ("lineage_names", pa.list_(pa.string())),
-    ]
-)
 _CLADES = Path(__file__).with_name("clades.tsv")
 
 
@@ -47,7 +39,7 @@ class Taxonomy:
         for line in _CLADES.read_text(encoding="utf-8").splitlines():
             if not line.startswith("#"):
                 number, parent, rank, name, *self._other_names[int(number)] = line.split("\t")
-                taxa[int(number)] = _Taxon(name, rank, int(parent) if int(parent) != ROOT else None, ())
+                taxa[int(number)] = _Taxon(name, rank, int(parent) if int(parent) != ALL_ORGANISMS else None, ())
         if self._stored is not None:
             for taxon_id, name, rank, parent, names in zip(*self._stored.to_pydict().values(), strict=True):
                 taxa[taxon_id] = _Taxon(name, rank, parent, None if names is None else tuple(names))
@@ -61,7 +53,7 @@ class Taxonomy:
         """Learn an organism's lineage. Returns its taxon id or, where it has none, its nearest known ancestor's."""
         ids, names = organism.lineage_ids, organism.lineage_names
         taxon_id = organism.taxon_id or (ids[-1] if ids else None)
-        if taxon_id is None or taxon_id == ROOT:
+        if taxon_id is None or taxon_id == ALL_ORGANISMS:
             return self._nearest(names)
         if taxon_id in self._given and (self._given[taxon_id] or not ids):
             return taxon_id
@@ -102,7 +94,7 @@ class Taxonomy:
             while step is not None and step not in lineages and step in self._taxa and step not in path:
                 path.append(step)
                 step = self._taxa[step].parent
-            lineage = lineages.get(step or ROOT, [])
+            lineage = lineages.get(step or ALL_ORGANISMS, [])
             for step in reversed(path):
                 lineages[step] = lineage = [*lineage, step]
         return lineages
@@ -128,7 +120,7 @@ class Taxonomy:
         text = " ".join(str(wanted).replace("_", " ").split())
         number = text.lower().removeprefix("txid").removeprefix("taxon:")
         if number.isdecimal():
-            if int(number) == ROOT or int(number) in self._taxa:
+            if int(number) == ALL_ORGANISMS or int(number) in self._taxa:
                 return int(number)
             raise RmotifError(
                 f"Unknown taxon {text}: no loaded lineage has this id. Give the id or name of its genus, family or "
@@ -155,7 +147,7 @@ class Taxonomy:
             steps.append((taxon_id, organism.name, None))
         parent = None
         for step, name, rank in steps:
-            if step in (ROOT, parent):
+            if step in (ALL_ORGANISMS, parent):
                 continue
             known = self._taxa.get(step)
             if known is None:

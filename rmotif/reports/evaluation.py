@@ -1,11 +1,15 @@
 """A batch's scores, read from the views in sql/views/evaluation."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from rmotif.errors import RmotifError
+from rmotif.progress import Progress
+from rmotif.running.on_demand import annotated
 from rmotif.store import views
-from rmotif.store.connection import Connection
+from rmotif.store.connection import Connection, connect
+from rmotif.store.selection import choose_batch
 from rmotif.store.statements import statement
 
 BREAKDOWNS = ("level", "class", "ec", "clade", "evidence", "confidence")
@@ -73,6 +77,15 @@ class Evaluation:
 
     def by(self, breakdown: str) -> list[Subset]:
         return [subset for subset in self.breakdowns if subset.breakdown == breakdown]
+
+
+def evaluate(path: Path, batch: str | None, threads: int | None, progress: Progress) -> Evaluation:
+    with connect(path) as connection:
+        name, _ = choose_batch(connection, batch)
+        require_answers(connection, name)
+    with annotated(path, name, progress, threads) as (connection, _), progress.task("Scoring"):
+        focus(connection, name)
+        return score(connection, name)
 
 
 def fetch(connection: Connection, row: type[Row], name: str, **parameters: object) -> list[Row]:

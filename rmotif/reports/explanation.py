@@ -7,14 +7,14 @@ import pyarrow as pa
 
 from rmotif.calling.annotator import Annotator
 from rmotif.calling.features import Context, Scanned
-from rmotif.calling.tables import QUERIES
 from rmotif.errors import RmotifError
 from rmotif.motifs.blocks import WIDTH
-from rmotif.motifs.likeness import likeness
-from rmotif.motifs.motif_fits import motifs_found
+from rmotif.motifs.matching import match_motifs
+from rmotif.schemas import QUERIES
+from rmotif.search.identity import identity_and_coverage
 from rmotif.store import batches, taxa
 from rmotif.store.connection import Connection
-from rmotif.store.dropping import unknown_batch
+from rmotif.store.selection import unknown_batch
 from rmotif.store.statements import statement
 
 _MOST_MOTIFS = 200
@@ -99,8 +99,8 @@ def explain(connection: Connection, protein_id: str, batch: str | None) -> Expla
     taxonomy = taxa.known(connection)
     lineage = taxonomy.lineage(own_taxon) or taxonomy.lineage(batch_taxon)
     query = pa.table([[sequence], [interpro], [lineage]], schema=QUERIES)
-    scan = annotator.gatherer.scan(query)
-    [context] = annotator.gatherer.contexts([query], threads=1)
+    scan = annotator.collector.scan(query)
+    [context] = annotator.collector.contexts([query], threads=1)
     rows, runners_up = (table.to_pylist() for table in annotator.decide(scan, context))
 
     names = dict(connection.execute("SELECT ec, name FROM enzymes").fetchall())
@@ -150,7 +150,7 @@ def _why_not(reason: str, threshold: float, competitors: list[Call], families: l
 def _families(annotator: Annotator, scan: Scanned) -> list[FamilyMatch]:
     tables, hits = annotator.model.motifs, scan.found.hits
     members = tables.family_members.take(scan.measures["member"].copy())
-    percents = likeness(scan.queries, scan.found, members["alignment"]).round(1).tolist()
+    percents = identity_and_coverage(scan.queries, scan.found, members["alignment"]).round(1).tolist()
     return [
         FamilyMatch(family, tables.families["ecs"][family].as_py(), score // 2, start + 1, end, nearest, *percent)
         for (family, score, start, end), nearest, percent in zip(
@@ -161,7 +161,7 @@ def _families(annotator: Annotator, scan: Scanned) -> list[FamilyMatch]:
 
 def _motifs(annotator: Annotator, scan: Scanned, families: list[int]) -> list[MotifMatch]:
     hits = scan.found.hits[np.isin(scan.found.hits["family"], families)]
-    found = motifs_found(annotator.gatherer.library, scan.queries, scan.found._replace(hits=hits), _MOST_MOTIFS)
+    found = match_motifs(annotator.collector.library, scan.queries, scan.found._replace(hits=hits), _MOST_MOTIFS).best
     found = np.sort(found[found["merit"] > 0], order=["start", "key"])
     motifs = annotator.model.motifs.family_motifs.take(found["key"].copy()).to_pylist()
     return [

@@ -2,29 +2,41 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from rmotif.api.base import REFERENCE
 from rmotif.calling.annotator import Annotator
 from rmotif.calling.model import read_retired
-from rmotif.calling.settings import TrainingSettings
-from rmotif.calling.training import learn
+from rmotif.constants import REFERENCE
 from rmotif.errors import RmotifError
+from rmotif.kernels.arrays import sizes_of
 from rmotif.progress import Progress
 from rmotif.reports import evaluation
-from rmotif.reports.batches import choose_batch
 from rmotif.resources import granted_threads
 from rmotif.rules.settings import RuleSettings
 from rmotif.store import batches, taxa
-from rmotif.store.connection import Connection
+from rmotif.store.connection import Connection, connect
+from rmotif.store.selection import choose_batch
 from rmotif.store.statements import statement
+from rmotif.training.reference import read_reference
+from rmotif.training.settings import TrainingSettings
+from rmotif.training.trainer import trainer
 
 _PROTEINS_AT_ONCE = 20_000
 _JUDGED = ["ec", "confidence", "evidence", "nearest_id", "identity"]
 
 
-def score_without(
+def evaluate_without(
+    path: Path, clade: int | str, batch: str, threads: int | None, progress: Progress
+) -> evaluation.Evaluation:
+    with connect(path) as connection:
+        return _score_without(connection, clade, batch, threads, progress)
+
+
+def _score_without(
     connection: Connection, clade: int | str, batch: str, threads: int | None, progress: Progress
 ) -> evaluation.Evaluation:
     """The calls stand in for the view `annotations` on this connection only, so nothing is written."""
@@ -34,9 +46,9 @@ def score_without(
     threads = threads or granted_threads()
     connection.execute("SET threads = ?", [threads])
 
-    model = learn(
-        connection, without_clade=taxon_id, settings=_settings(connection), threads=threads, progress=progress
-    )
+    settings = _settings(connection)
+    proteins = _outside(read_reference(connection, settings), taxon_id)
+    model = trainer(connection, settings, threads, progress).train(proteins).model
     annotator = Annotator(replace(model, retired=read_retired(connection)), cache=False)
     parameters = {"batch": batch, "clade": taxon_id if batch == REFERENCE else None}
     queries = connection.sql(statement("reports/leave_out_queries"), params=parameters)
@@ -52,6 +64,13 @@ def score_without(
     connection.register("annotations", pa.concat_tables(parts))
     evaluation.focus(connection, batch)
     return evaluation.score(connection, batch, taxon_id)
+
+
+def _outside(proteins: pa.Table, clade: int) -> pa.Table:
+    kept = sizes_of(proteins["lineage"]) > 0  # A protein of unknown lineage might belong to the clade.
+    owner = np.asarray(pc.list_parent_indices(proteins["lineage"]))
+    kept[owner[np.asarray(pc.list_flatten(proteins["lineage"])) == clade]] = False
+    return proteins.filter(kept)
 
 
 def _taxon_to_leave_out(connection: Connection, clade: int | str) -> int:

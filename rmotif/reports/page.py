@@ -6,12 +6,27 @@ from typing import BinaryIO
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from rmotif.constants import File
+from rmotif.progress import Progress
 from rmotif.reports import contents, logos
+from rmotif.running.on_demand import annotated
 from rmotif.version import __version__
 from rmotif.writers.additions import CLASS_NAMES
+from rmotif.writers.destination import as_destination, open_output, refuse_to_replace
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _NUMBERS = {"thousands": ",", "percent": ".1%", "probability": ".3f", "decimals": ".2f", "whole": ".0f"}
+
+
+def report(path: Path, batch: str | None, output: File | None, progress: Progress) -> None:
+    destination = as_destination(output)
+    refuse_to_replace(destination, [path])
+    with (
+        open_output(destination) as file,
+        annotated(path, batch, progress) as (connection, name),
+        progress.task("Writing the report"),
+    ):
+        write_page(file, contents.read_contents(connection, name))
 
 
 def write_page(file: BinaryIO, report: contents.Contents) -> None:

@@ -1,10 +1,13 @@
 """Which rules fire on which proteins."""
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 
-from rmotif.rules.tables import MATCHES, RuleSet
-from rmotif.store.connection import scratch
+from rmotif.rules.rule_set import RuleSet
+from rmotif.schemas import MATCHES
+from rmotif.store.connection import Connection, scratch
 from rmotif.store.statements import statement
 
 # Bounds the join's memory, whatever the number of proteins.
@@ -23,12 +26,20 @@ class Matcher:
         rows = pa.array(np.arange(len(transactions), dtype=np.int32))
         queries = transactions.select(["items", "lineage"]).append_column("row", rows)
         parts = [MATCHES.empty_table()]
-        with scratch() as connection:
-            connection.execute("SET threads = ?", [threads])
-            connection.register("stored_rules", self._rule_set.stored_rules)
-            connection.register("rule_itemsets", self._rule_set.rule_itemsets)
+        with self._connect(threads) as connection:
             for start in range(0, len(queries), _PROTEINS_AT_ONCE):
                 connection.register("queries", queries.slice(start, _PROTEINS_AT_ONCE))
                 matches = connection.sql(statement("rules/matches"), params=self._parameters).to_arrow_table()
                 parts.append(matches.cast(MATCHES))
         return pa.concat_tables(parts)
+
+    @cached_property
+    def strongest(self) -> pa.Table:
+        """The `strength` of the strongest InterPro rule of each `ec`."""
+        with self._connect(1) as connection:
+            return connection.sql(statement("rules/strongest")).to_arrow_table()
+
+    def _connect(self, threads: int) -> Connection:
+        connection = scratch().execute("SET threads = ?", [threads]).execute(statement("rules/strength"))
+        connection.register("stored_rules", self._rule_set.stored_rules)
+        return connection.register("rule_itemsets", self._rule_set.rule_itemsets)

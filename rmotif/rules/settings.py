@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from rmotif.errors import RmotifError
 
-ALL_ORGANISMS = 1
-
 # Ecdysozoa stands for the paper's nematodes and arthropods, which are nearly all of its proteins.
 PAPER_CLADES = {
     201174: "Actinobacteria",

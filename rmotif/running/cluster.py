@@ -8,12 +8,12 @@ from functools import partial
 from typing import cast
 
 from rmotif.calling.model import Model, current_model, read_retired, read_tables
-from rmotif.calling.tables import Annotated
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.resources import format_size
 from rmotif.running.budget import PROGRAM_BYTES, Budget
 from rmotif.running.jobs import Engine, Job
+from rmotif.schemas import Annotated
 from rmotif.store.connection import Connection
 from rmotif.version import __version__
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.calling.tables import Annotated
-from rmotif.readers.chunk import Chunk
-from rmotif.readers.chunks import CHUNK_RESIDUES, Reading
+from rmotif.readers.chunks import Chunk
+from rmotif.readers.reading import CHUNK_RESIDUES, Reading
 from rmotif.readers.taxonomy import Taxonomy
+from rmotif.schemas import Annotated
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from rmotif.api.base import REFERENCE
+from rmotif.constants import REFERENCE
 from rmotif.errors import RmotifError
 from rmotif.store import batches, replacing
 from rmotif.store.connection import Connection
@@ -37,7 +37,7 @@ class Naming:
             return name == self.given
         return name != REFERENCE and re.fullmatch(rf"{re.escape(self._stem)}(-\d+)?", name) is not None
 
-    def meanwhile(self, connection: Connection) -> str:
+    def provisional(self, connection: Connection) -> str:
         """The name of the batch until it has been read to its end, when what it holds decides."""
         if self.given is not None:
             return self.given

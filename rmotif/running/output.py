@@ -9,13 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rmotif.progress import Progress
-from rmotif.readers.chunk import Chunk
+from rmotif.readers.chunks import Chunk
 from rmotif.readers.inputs import Inputs
 from rmotif.running.request import Request
+from rmotif.schemas import ANNOTATIONS
 from rmotif.store import batches
 from rmotif.store.connection import Connection, connect
 from rmotif.store.statements import statement
-from rmotif.writers.calls import COLUMNS, CallsWriter, open_calls
+from rmotif.writers.calls import CallsWriter, open_calls
 from rmotif.writers.destination import as_destination
 
 
@@ -32,7 +33,7 @@ class Output:
         if self.writer and len(calls):
             self.writer.write(self._rows(chunk, calls, self.writer.needs_proteins))
         elif self.held is not None and len(calls):
-            self.held.append(self._rows(chunk, calls, False).select(COLUMNS.names).cast(COLUMNS))
+            self.held.append(self._rows(chunk, calls, False).select(ANNOTATIONS.names).cast(ANNOTATIONS))
 
     def _rows(self, chunk: Chunk, calls: pa.Table, with_proteins: bool) -> pa.Table:
         proteins = chunk.proteins.select(["protein_id", "note"]).take(calls["row"])
@@ -91,7 +92,7 @@ def stored_rows(database: Path, batch: str, proteins: int) -> pa.Table:
     with connect(database) as connection:
         span = {"batch": batch, "low": 0, "high": proteins}
         rows = connection.sql(statement("export/calls"), params=span).to_arrow_table()
-    return rows.select(COLUMNS.names).cast(COLUMNS)
+    return rows.select(ANNOTATIONS.names).cast(ANNOTATIONS)
 
 
 def _ids(prefix: str, keys: pa.ChunkedArray) -> pa.ChunkedArray:

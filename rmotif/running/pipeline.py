@@ -12,18 +12,19 @@ import duckdb
 import pyarrow as pa
 
 from rmotif.calling.model import bytes_needed
-from rmotif.calling.tables import CALLS, Annotated
 from rmotif.errors import InputError, RmotifError
-from rmotif.interrupts import plain_interrupts, stop_if_interrupted
+from rmotif.interrupts import plain_interrupts
 from rmotif.progress import Progress
 from rmotif.readers.inputs import Inputs, open_inputs
+from rmotif.resources import usable_memory
 from rmotif.running import budget
+from rmotif.running.feeds import Feeds
 from rmotif.running.jobs import Engine, Job
 from rmotif.running.output import Output, open_output, stored_rows
 from rmotif.running.overlap import ahead, impatient_stack
 from rmotif.running.request import Request, Summary, Tally
-from rmotif.running.runs import Run, current_terms
-from rmotif.running.sources import Sources
+from rmotif.running.runs import Run, current_conditions
+from rmotif.schemas import CALLS, Annotated
 from rmotif.store import batches, taxa, vocabularies
 from rmotif.store.connection import Connection, connect, transaction
 from rmotif.writers.destination import as_destination
@@ -39,40 +40,40 @@ class _Done:
 
 
 def annotate(path: Path, request: Request, progress: Progress) -> Summary:
-    started = time.monotonic()
+    started, memory = time.monotonic(), usable_memory(request.memory)
     with budget.arrow_threads(request.threads), impatient_stack() as files, ExitStack() as database:
         inputs = files.enter_context(open_inputs(request.files))
         # Opened to be read, a missing database is an error, and is not created.
         connection = database.enter_context(connect(path, write=request.store and path.exists()))
-        limits = budget.plan(request.threads, request.memory, bytes_needed(connection))
+        limits = budget.plan(request.threads, memory, bytes_needed(connection))
         limits.bind(connection)
         _store_vocabularies(connection, inputs, request)
         taxonomy = taxa.known(connection)
-        terms = current_terms(connection, None if request.taxon is None else taxonomy.find(request.taxon))
+        conditions = current_conditions(connection, None if request.taxon is None else taxonomy.find(request.taxon))
         if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
             inputs = inputs.standing_alone()
 
         with ExitStack() as stages:
             output = stages.enter_context(open_output(connection, path, inputs, request, progress))
             with _explained(path, None, progress):
-                source = Sources(request, terms, taxonomy, limits, progress, stages).open(connection, inputs)
-            jobs = stages.enter_context(ahead(source.jobs, limits.depth))  # Reads while the model opens.
+                feed = Feeds(request, conditions, taxonomy, limits, progress, stages).open(connection, inputs)
+            jobs = stages.enter_context(ahead(feed.jobs, limits.depth))  # Reads while the model opens.
             engine = stages.enter_context(_open_engine(connection, request.cluster, limits, progress))
             if inputs.proteins and not request.store:
                 database.close()  # A long run keeps no writer out.
-            with _explained(path, source.run, progress):
-                done = _drain(stages.enter_context(ahead(engine(jobs), limits.depth)), source.run, output, progress)
+            with _explained(path, feed.run, progress):
+                done = _drain(stages.enter_context(ahead(engine(jobs), limits.depth)), feed.run, output, progress)
                 stages.close()  # The output is whole before the run counts as finished.
-                batch = source.run.finish(done.chunks, done.proteins) if source.run else None
+                batch = feed.run.finish(done.chunks, done.proteins) if feed.run else None
 
-    for note in source.reading.notes() if source.reading else ():
+    for note in feed.reading.notes() if feed.reading else ():
         progress.note(note)
     held = partial(pa.concat_tables, output.held) if output.held else None
     fetch = partial(stored_rows, path, batch, done.proteins) if batch else held
     seconds = time.monotonic() - started
     return Summary(
         batch,
-        terms.model_id,
+        conditions.model_id,
         done.proteins,
         done.statuses,
         done.resumed,
@@ -118,7 +119,6 @@ def _drain(
             done.statuses.add(calls, len(job.chunk))
             done.chunks, done.proteins, done.expected = done.chunks + 1, done.proteins + len(job.chunk), job.expected
             advance(len(job.chunk))
-            stop_if_interrupted()
     return done
 
 
@@ -127,11 +127,11 @@ def _explained(path: Path, run: Run | None, progress: Progress) -> Iterator[None
     """Whatever stops a run, say what is kept and how to go on."""
 
     def advice() -> str:
-        if not (run and run.place):
+        if not (run and run.checkpoint):
             return ""
         return (
             f" The calls of the first {run.done:,} proteins are kept, hidden from queries: the same command goes on "
-            f"from there, and `rmotif drop --unfinished {shlex.quote(run.place.batch)}` discards them."
+            f"from there, and `rmotif drop --unfinished {shlex.quote(run.checkpoint.batch)}` discards them."
         )
 
     try:

@@ -8,26 +8,28 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.api.base import File
+from rmotif.constants import File
 from rmotif.errors import RmotifError
+from rmotif.readers.reading import CHUNK_PROTEINS
+from rmotif.resources import granted_threads
 
 
 @dataclass(frozen=True)
 class Request:
-    files: tuple[File, ...]
-    batch: str | None
-    taxon: str | int | None
-    output: File | None
-    format: str | None
-    min_confidence: float | None
-    one_row_per_protein: bool
-    template: File | None
-    store: bool
-    replace: bool
-    threads: int
-    memory: int
-    cluster: str | None
-    chunk_size: int
+    files: tuple[File, ...] = ()
+    batch: str | None = None
+    taxon: str | int | None = None
+    output: File | None = None
+    format: str | None = None
+    min_confidence: float | None = None
+    one_row_per_protein: bool = False
+    template: File | None = None
+    store: bool = True
+    replace: bool = False
+    threads: int = field(default_factory=granted_threads)
+    memory: str | int | None = None
+    cluster: str | None = None
+    chunk_size: int = CHUNK_PROTEINS
 
     def __post_init__(self) -> None:
         if not self.files and self.batch is None:

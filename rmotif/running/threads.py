@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
 from rmotif.calling.annotator import Annotator
-from rmotif.calling.tables import Annotated
 from rmotif.running.budget import Budget
 from rmotif.running.jobs import Engine, Job
 from rmotif.running.overlap import ahead
+from rmotif.schemas import Annotated
 from rmotif.store.connection import Connection
 
 

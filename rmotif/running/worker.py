@@ -8,8 +8,8 @@ from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_wo
 
 from rmotif.calling.annotator import Annotator
 from rmotif.calling.model import Model
-from rmotif.calling.tables import Annotated
 from rmotif.errors import RmotifError
+from rmotif.schemas import Annotated
 from rmotif.version import __version__
 
 

@@ -1,23 +1,23 @@
 """A batch's life in the store: created, filled chunk by chunk, finished, deleted. Callers hold the transaction."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from rmotif.readers.chunk import Chunk
+from rmotif.readers.chunks import Chunk
 from rmotif.readers.inputs import Inputs
-from rmotif.readers.records import block
+from rmotif.readers.records import records_table
 from rmotif.readers.source import Source
-from rmotif.store import migrations, taxa
-from rmotif.store.arrow import run_on
+from rmotif.store import runs, taxa
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
+from rmotif.store.streaming import run_on
 
-_STORED_BLOCK = 16_384
+PROTEIN_TABLES = ("stored_proteins", "stored_ecs", "stored_sites", "stored_interpro_hits")
+BATCH_TABLES = (*PROTEIN_TABLES, "stored_batches", "stored_chunks", "stored_sources", "rule_transactions")
+_STORED_AT_ONCE = 16_384
 
 
 class Counts(NamedTuple):
@@ -103,38 +103,30 @@ def finish(connection: Connection, batch_key: int, inputs: Inputs, first_source:
     connection.execute(statement("loading/finish_batch"), {"batch_key": batch_key, "fingerprint": content})
 
 
-def stored_blocks(connection: Connection, batch_key: int) -> Iterator[pa.Table]:
-    """A batch's proteins in order, with what side data is joined by. The connection is free between blocks."""
-    for low in range(0, counts(connection, batch_key).proteins, _STORED_BLOCK):
-        place = {"batch_key": batch_key, "low": low, "high": low + _STORED_BLOCK}
-        rows = connection.sql(statement("loading/stored_block"), params=place).to_arrow_table()
-        yield block(**{name: rows[name].combine_chunks() for name in rows.column_names})
+def stored_record_tables(connection: Connection, batch_key: int) -> Iterator[pa.Table]:
+    """A batch's proteins in order, with what side data is joined by. The connection is free between tables."""
+    for low in range(0, counts(connection, batch_key).proteins, _STORED_AT_ONCE):
+        place = {"batch_key": batch_key, "low": low, "high": low + _STORED_AT_ONCE}
+        rows = connection.sql(statement("loading/stored_records"), params=place).to_arrow_table()
+        yield records_table(**{name: rows[name].combine_chunks() for name in rows.column_names})
 
 
 def outdate_calls(connection: Connection, batch_key: int) -> None:
     """The batch has changed: its calls stop being current, and are kept only to show what changes."""
-    runs = dict(connection.execute("SELECT run_key, state FROM runs WHERE batch_key = ?", [batch_key]).fetchall())
-    obsolete = {"running", "previous"} if "current" in runs.values() else {"running"}
-    _delete_runs(connection, [key for key, state in runs.items() if state in obsolete])
+    states = _run_states(connection, batch_key)
+    for run_key, state in states.items():
+        if state == "running" or (state == "previous" and "current" in states.values()):
+            runs.delete(connection, run_key)
     connection.execute("UPDATE runs SET state = 'previous' WHERE batch_key = ?", [batch_key])
 
 
 def delete(connection: Connection, batch_key: int) -> None:
     """Delete a batch with all its rows, runs and calls."""
-    runs = connection.execute("SELECT run_key FROM runs WHERE batch_key = ?", [batch_key]).fetchall()
-    _delete_runs(connection, [key for (key,) in runs])
-    for table in _tables_with("batch_key"):
+    for run_key in _run_states(connection, batch_key):
+        runs.delete(connection, run_key)
+    for table in BATCH_TABLES:
         connection.execute(f"DELETE FROM {table} WHERE batch_key = ?", [batch_key])
 
 
-def _delete_runs(connection: Connection, run_keys: list[int]) -> None:
-    for run_key in run_keys:
-        for table in _tables_with("run_key"):
-            connection.execute(f"DELETE FROM {table} WHERE run_key = ?", [run_key])
-
-
-@cache
-def _tables_with(column: str) -> list[str]:
-    """From the schema files, so that a user's own copy of a table is left alone."""
-    schema = "".join(file.read_text(encoding="utf-8") for file in migrations.available().values())
-    return re.findall(rf"CREATE TABLE (\w+) \(\n(?: .*\n)*? +{column} ", schema)
+def _run_states(connection: Connection, batch_key: int) -> dict[int, str]:
+    return dict(connection.execute("SELECT run_key, state FROM runs WHERE batch_key = ?", [batch_key]).fetchall())

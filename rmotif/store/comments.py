@@ -3,14 +3,9 @@
 The comment above a table or at the top of a view describes the relation; the one after a column describes the column.
 """
 
-import re
+from itertools import groupby
 
 from duckdb import DuckDBPyConnection
-
-_TABLE = re.compile(r"((?:^--.*\n)+)CREATE TABLE (\w+) \(\n((?:.*\n)*?)\);", re.MULTILINE)
-_TABLE_COLUMN = re.compile(r"^ +(\w+) .*?  -- (.+)$", re.MULTILINE)
-_VIEW_HEADER = re.compile(r"(?:--.*\n)+")
-_VIEW_COLUMN = re.compile(r"(\w+),?  -- (.+)$", re.MULTILINE)
 
 # Columns that mean the same in every view need no comment there.
 _SHARED_COLUMNS = {
@@ -28,19 +23,40 @@ _SHARED_COLUMNS = {
 
 
 def on_tables(connection: DuckDBPyConnection, migration: str) -> None:
-    for header, table, body in _TABLE.findall(migration):
-        _comment(connection, "TABLE", table, header, dict(_TABLE_COLUMN.findall(body)))
+    tables: dict[str, tuple[str, dict[str, str]]] = {}
+    for words, remarks in _lines(migration):
+        if words[:2] == ["CREATE", "TABLE"]:
+            columns = tables.setdefault(words[2], (_summary(remarks), {}))[1]
+        elif tables and remarks and words[0] not in ("ALTER", "CREATE", "INSERT", "UPDATE"):
+            columns[words[0]] = remarks[-1]
+        elif words[:2] == ["ALTER", "TABLE"] and words[3:5] == ["ADD", "COLUMN"] and remarks:
+            connection.execute(f'COMMENT ON COLUMN {words[2]}."{words[5]}" IS {_literal(remarks[-1])}')
+    for table, (summary, columns) in tables.items():
+        _comment(connection, "TABLE", table, summary, columns)
 
 
 def on_view(connection: DuckDBPyConnection, view: str, text: str) -> None:
-    header = _VIEW_HEADER.match(text)
-    described = _SHARED_COLUMNS | dict(_VIEW_COLUMN.findall(text))
+    (_, header), *lines = _lines(text)
+    described = _SHARED_COLUMNS | {words[-1]: remarks[-1] for words, remarks in lines if words and remarks}
     columns = {name: described[name] for name in connection.view(view).columns if name in described}
-    _comment(connection, "VIEW", view, header.group() if header else "", columns)
+    _comment(connection, "VIEW", view, _summary(header), columns)
 
 
-def _comment(connection: DuckDBPyConnection, kind: str, relation: str, header: str, columns: dict[str, str]) -> None:
-    summary = " ".join(line.removeprefix("--").strip() for line in header.splitlines())
+def _lines(text: str) -> list[tuple[list[str], list[str]]]:
+    """Each line's words without commas, and the comments above and after it."""
+    from sqlglot import tokenize
+
+    lines = (list(line) for _, line in groupby(tokenize(text, read="duckdb"), lambda token: token.line))
+    return [([t.text for t in line if t.text != ","], [c.strip() for t in line for c in t.comments]) for line in lines]
+
+
+def _summary(remarks: list[str]) -> str:
+    """From the statement of the grain on: what stands before it is about the file."""
+    text = " ".join(remarks)
+    return text[max(text.find("One row"), 0) :]
+
+
+def _comment(connection: DuckDBPyConnection, kind: str, relation: str, summary: str, columns: dict[str, str]) -> None:
     targets = {f"{kind} {relation}": summary} | {f'COLUMN {relation}."{name}"': text for name, text in columns.items()}
     connection.execute(";".join(f"COMMENT ON {target} IS {_literal(text)}" for target, text in targets.items()))
 

@@ -1,5 +1,6 @@
 """Removing batches, and giving their space back."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +9,9 @@ import duckdb
 
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
-from rmotif.running import runs
-from rmotif.store import batches
-from rmotif.store.compaction import compact
-from rmotif.store.connection import Connection, connect, transaction
+from rmotif.store import batches, runs
+from rmotif.store.connection import ROW_GROUP_OPTION, Connection, catalog, connect, quoted, transaction
+from rmotif.store.selection import unknown_batch
 
 
 @dataclass(frozen=True)
@@ -40,21 +40,34 @@ def drop(path: Path, names: Sequence[str], *, unfinished: bool, shrink: bool, pr
     return Dropped(names, size_before, path.stat().st_size)
 
 
-def unknown_batch(connection: Connection, name: str) -> RmotifError:
-    names = [known for (known,) in connection.execute("SELECT DISTINCT name FROM stored_batches ORDER BY 1").fetchall()]
-    if name in names:
-        return RmotifError(f"The batch {name!r} is unfinished. To go on, repeat the command that started it.")
-    listed = f"The batches are: {', '.join(names[:20])}{', ...' * (len(names) > 20)}." if names else "There are none."
-    return RmotifError(f"There is no batch {name!r}. {listed}")
-
-
 def _remove(connection: Connection, name: str, unfinished: bool) -> None:
     found = connection.execute("SELECT batch_key, state FROM stored_batches WHERE name = ?", [name]).fetchall()
     if not found:
         raise unknown_batch(connection, name)
-    for place, _ in runs.interrupted(connection):
-        if place.batch == name:
-            runs.delete(connection, place.run_key)
+    for checkpoint, _ in runs.interrupted(connection):
+        if checkpoint.batch == name:
+            runs.delete(connection, checkpoint.run_key)
     for batch_key, state in found:
         if not unfinished or state != "ready":
             batches.delete(connection, batch_key)
+
+
+def compact(connection: Connection, path: Path) -> None:
+    """DuckDB's file never shrinks, so replace it by a copy. The connection, which holds the lock, must close next."""
+    path = path.resolve()
+    copy = path.with_name(f"{path.name}.compacting")
+    connection.execute("CHECKPOINT")  # A log left beside the old file would be replayed into the new one.
+    _unlink(copy)
+    try:
+        connection.execute('ATTACH {} AS "compacted/copy" ({})'.format(quoted(str(copy), "'"), ROW_GROUP_OPTION))
+        connection.execute(f'COPY FROM DATABASE {catalog(connection)} TO "compacted/copy"')
+        connection.execute('CHECKPOINT "compacted/copy"; DETACH "compacted/copy"')
+        shutil.copymode(path, copy)
+        copy.replace(path)
+    finally:
+        _unlink(copy)
+
+
+def _unlink(database: Path) -> None:
+    for file in (database, database.with_name(f"{database.name}.wal")):
+        file.unlink(missing_ok=True)

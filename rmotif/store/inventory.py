@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from rmotif.store.connection import Connection
+from rmotif.store.connection import connect
 from rmotif.store.migrations import format_version
 from rmotif.store.statements import statement
 
@@ -57,13 +57,16 @@ class Inventory:
     sources: list[SourceEntry]
 
 
-def take_inventory(connection: Connection, path: Path) -> Inventory:
-    model = next(iter(connection.execute(statement("running/current_model")).fetchall()), None)
-    return Inventory(
-        path=path,
-        size=path.stat().st_size,
-        format_version=format_version(connection),
-        model=ModelEntry(*model) if model else None,
-        batches=[BatchEntry(*row) for row in connection.execute("FROM batches ORDER BY loaded_at, batch").fetchall()],
-        sources=[SourceEntry(*row) for row in connection.execute(statement("running/sources")).fetchall()],
-    )
+def take_inventory(path: Path) -> Inventory:
+    with connect(path) as connection:
+        model = next(iter(connection.execute(statement("running/current_model")).fetchall()), None)
+        return Inventory(
+            path=path,
+            size=path.stat().st_size,
+            format_version=format_version(connection),
+            model=ModelEntry(*model) if model else None,
+            batches=[
+                BatchEntry(*row) for row in connection.execute("FROM batches ORDER BY loaded_at, batch").fetchall()
+            ],
+            sources=[SourceEntry(*row) for row in connection.execute(statement("running/sources")).fetchall()],
+        )

@@ -1,17 +1,19 @@
-"""Loading files into a batch, inside the caller's transaction."""
+"""Loading files into a batch."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
-from rmotif.api.base import REFERENCE, File
+from rmotif.constants import REFERENCE, File
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
-from rmotif.readers.chunks import CHUNK_PROTEINS, Chunk, Reading
+from rmotif.readers.chunks import Chunk
 from rmotif.readers.formats import EC_TABLE, FASTA
 from rmotif.readers.inputs import Inputs, open_inputs
+from rmotif.readers.reading import CHUNK_PROTEINS, Reading
 from rmotif.store import batches, replacing, taxa, vocabularies
-from rmotif.store.connection import Connection
+from rmotif.store.connection import Connection, connect, transaction
 from rmotif.store.statements import statement
 from rmotif.store.streaming import small_cache
 
@@ -36,27 +38,13 @@ class Loaded:
     vocabularies: tuple[str, ...] = ()
 
 
-def load(
-    connection: Connection,
-    files: Iterable[File],
-    batch: str | None,
-    *,
-    replace: bool = False,
-    progress: Progress | None = None,
-    taxon: str | int | None = None,
-    chunk_size: int = CHUNK_PROTEINS,
+def load_files(
+    path: Path, files: Sequence[File], batch: str | None, *, replace: bool, progress: Progress, taxon: str | int | None
 ) -> Loaded:
-    """Add the files to `batch`, or replace it with them. What the user should know goes to `progress`."""
-    with open_inputs(files) as inputs:
-        return load_inputs(
-            connection,
-            inputs,
-            batch,
-            replace=replace,
-            progress=progress or Progress(),
-            taxon=taxon,
-            chunk_size=chunk_size,
-        )
+    if not files:
+        raise RmotifError("Name the files to load.")
+    with open_inputs(files) as inputs, connect(path, write=True) as connection, transaction(connection):
+        return load_inputs(connection, inputs, batch, replace=replace, progress=progress, taxon=taxon)
 
 
 def load_inputs(
@@ -70,6 +58,7 @@ def load_inputs(
     chunk_size: int = CHUNK_PROTEINS,
     keep_additions: bool = False,
 ) -> Loaded:
+    """Add the inputs to `batch`, or replace it with them, inside the caller's transaction."""
     if inputs.of_batch and not (batch and batch.strip()):
         raise RmotifError(f"{inputs.of_batch[0].name} belongs in a batch. Name one with --batch NAME.")
     for source in inputs.vocabularies:
@@ -131,7 +120,7 @@ class _Load:
         """Add to a batch what it lacks. Returns its key and the number of new proteins."""
         before = batches.counts(self.connection, key)
         number, added, outdated = before.next_chunk, 0, False
-        stored = batches.stored_blocks(self.connection, key)
+        stored = batches.stored_record_tables(self.connection, key)
         for chunk in self._watched(self.reading.chunks(stored, before.next_source)):
             change = batches.store_rows(self.connection, key, chunk)
             if change.anything:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
+from pathlib import Path
 
 import duckdb
 from duckdb import StatementType
 
 from rmotif.errors import RmotifError
-from rmotif.store.connection import Connection
+from rmotif.resources import granted_threads
+from rmotif.store.connection import Connection, connect
 
 # A PIVOT parses as several statements in one.
 _QUERY_TYPES = (StatementType.SELECT, StatementType.MULTI)
@@ -20,6 +22,17 @@ _ACTING_FUNCTION = re.compile(
     r"(enable|disable|truncate|create|destroy|(de)?register|add|remove|json_execute)_\w+|query"
 )
 _TOKEN = re.compile(rb'"[^"]*"|\w+|\S')
+
+
+@contextmanager
+def relation(path: Path, query: str, parameters: object, write: bool) -> Iterator[duckdb.DuckDBPyRelation]:
+    with connect(path, write=write) as connection, short_errors():
+        connection.execute(f"SET threads = {granted_threads()}")
+        if not connection.extract_statements(query):
+            raise RmotifError("The query is empty. Try: rmotif sql 'SELECT * FROM batches'")
+        if not write:
+            require_queries(connection, query)
+        yield connection.sql(query, params=parameters)
 
 
 def require_queries(connection: Connection, text: str) -> None:

@@ -2,17 +2,20 @@
 
 import re
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rmotif.constants import REFERENCE
 from rmotif.errors import RmotifError
-from rmotif.readers.chunk import to_chunk
+from rmotif.progress import Progress
+from rmotif.readers.chunks import to_chunk
 from rmotif.readers.records import with_columns
 from rmotif.readers.taxonomy import Taxonomy
 from rmotif.store import batches
-from rmotif.store.connection import Connection
+from rmotif.store.connection import Connection, connect, transaction
 from rmotif.store.statements import statement
 
 _SET_ASIDE = re.compile(r"(.+)-previous(?:-\d+)?")
@@ -43,7 +46,16 @@ def set_aside(connection: Connection, old_key: int, name: str) -> str:
     return free
 
 
-def restore(connection: Connection, kept: str) -> tuple[str, str | None]:
+def restore(path: Path, kept: str, progress: Progress) -> str:
+    with connect(path, write=path.exists()) as connection, transaction(connection):
+        name, displaced = _swap(connection, kept)
+    kept = f" The one that it replaces is kept as {displaced!r}." if displaced else ""
+    advice = " Run `rmotif train` to learn from it." if name == REFERENCE else ""
+    progress.note(f"Restored the batch {name!r}.{kept}{advice}")
+    return name
+
+
+def _swap(connection: Connection, kept: str) -> tuple[str, str | None]:
     """Give a batch that was set aside its name back. Returns that name, and the new name of the batch that had it."""
     kept_key, named = batches.find(connection, kept), _SET_ASIDE.fullmatch(kept)
     if kept_key is None or named is None:

@@ -3,9 +3,9 @@
 import pyarrow as pa
 
 from rmotif.readers.taxonomy import Taxonomy
-from rmotif.store.arrow import run_on
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
+from rmotif.store.streaming import run_on
 
 
 def known(connection: Connection) -> Taxonomy:

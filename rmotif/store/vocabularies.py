@@ -5,9 +5,9 @@ from itertools import islice
 import pyarrow as pa
 
 from rmotif.readers.source import Source
-from rmotif.store.arrow import run_on
 from rmotif.store.batches import record_source
 from rmotif.store.connection import Connection
+from rmotif.store.streaming import run_on
 
 # The rows that each format replaces. ENZYME's entries and its classes share a table.
 _TARGETS = {

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.rules.tables import RuleSet
+from rmotif.rules.rule_set import RuleSet
 from rmotif.studies import paper_2006 as paper
 from rmotif.studies.results import GAP, Cell, Figure, StudyTable, count
 from rmotif.studies.rule_data import FUNGI, RuleData

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
-from rmotif.calling.reference import is_enzyme, sizes_of
+from rmotif.kernels.arrays import sizes_of
 from rmotif.studies import paper_2012 as paper
 from rmotif.studies.motif_trials import RULES_ON_GROUPS, RULES_ON_MOTIFS, SVM, TREE, Outcome, ec_of, quality
 from rmotif.studies.results import Cell, Figure, StudyTable, count, finding, findings_table
+from rmotif.training.reference import is_enzyme
 
 Outcomes = Mapping[str, Outcome]
 

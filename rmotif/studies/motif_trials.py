@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.motifs import classifiers
-from rmotif.motifs.alphabet import STANDARD
 from rmotif.motifs.completion import Completion, complete, fuzzy_lattice, no_completion
-from rmotif.motifs.occurrences import occurrences
-from rmotif.motifs.paper_blocks import SiteBlocks, padded
-from rmotif.motifs.paper_completions import binary_lattice, similarity
+from rmotif.search.alphabet import STANDARD
+from rmotif.studies import classifiers
 from rmotif.studies import paper_2012 as paper
+from rmotif.studies.occurrences import occurrences
+from rmotif.studies.paper_blocks import SiteBlocks, padded
+from rmotif.studies.paper_completions import binary_lattice, similarity
 
 SVM, TREE = "SVM", "Decision tree"
 RULES_ON_GROUPS, RULES_ON_MOTIFS = "Associative, on site groups", "Associative, on motifs"

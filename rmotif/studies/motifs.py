@@ -6,20 +6,19 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from rmotif.calling.reference import is_enzyme, read_reference, require_enzymes, sizes_of
-from rmotif.calling.settings import TrainingSettings
 from rmotif.errors import RmotifError
-from rmotif.motifs.compiled import in_parallel
-from rmotif.motifs.paper_blocks import site_blocks
+from rmotif.kernels.arrays import in_parallel, sizes_of
 from rmotif.progress import Progress
 from rmotif.store.connection import Connection, scratch
 from rmotif.store.statements import statement
 from rmotif.studies import motif_tables as tables
 from rmotif.studies import paper_2012 as paper
+from rmotif.studies.held_out import calls_after_learning, folds_of
 from rmotif.studies.motif_trials import Outcome, ec_of, methods, try_method
-from rmotif.studies.own_model import calls_after_learning
+from rmotif.studies.paper_blocks import site_blocks
 from rmotif.studies.results import Study
-from rmotif.studies.splits import folds_of
+from rmotif.training.reference import is_enzyme, read_reference, require_enzymes
+from rmotif.training.settings import TrainingSettings
 
 _MIN_ENZYMES_PER_EC = 10
 _NON_ENZYMES = 4500

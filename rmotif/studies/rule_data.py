@@ -6,16 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.api.base import REFERENCE
-from rmotif.calling.reference import MIN_LENGTH, is_enzyme, read_reference, sizes_of
-from rmotif.calling.settings import TrainingSettings
+from rmotif.constants import MIN_LENGTH, REFERENCE
 from rmotif.errors import RmotifError
+from rmotif.kernels.arrays import sizes_of
 from rmotif.store import batches
 from rmotif.store.connection import Connection
-from rmotif.store.dropping import unknown_batch
+from rmotif.store.selection import unknown_batch
 from rmotif.store.statements import statement
+from rmotif.studies.held_out import folds_of
 from rmotif.studies.paper_2006 import CANDIDATES
-from rmotif.studies.splits import folds_of
+from rmotif.training.reference import is_enzyme, read_reference
+from rmotif.training.settings import TrainingSettings
 
 FUNGI = 4751
 _FOLDS = 5  # One of them is held out.

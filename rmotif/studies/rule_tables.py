@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Mapping, Sequence
 
-from rmotif.rules.settings import ALL_ORGANISMS, PAPER_CLADES
+from rmotif.constants import ALL_ORGANISMS
+from rmotif.rules.settings import PAPER_CLADES
 from rmotif.studies import paper_2006 as paper
 from rmotif.studies.results import GAP, Cell, Figure, StudyTable, finding, findings_table
 from rmotif.studies.rule_trials import CLADES, MIN_JUDGED, MIN_TRAINING, Score

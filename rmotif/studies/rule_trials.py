@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from rmotif.rules.settings import ALL_ORGANISMS, PAPER_CLADES
-from rmotif.rules.tables import RuleSet
+from rmotif.constants import ALL_ORGANISMS
+from rmotif.rules.rule_set import RuleSet
+from rmotif.rules.settings import PAPER_CLADES
 from rmotif.store import views
 from rmotif.store.connection import scratch
 from rmotif.store.statements import statement

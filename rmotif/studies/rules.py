@@ -5,19 +5,18 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.calling.reference import sizes_of
+from rmotif.kernels.arrays import sizes_of
 from rmotif.progress import Progress
 from rmotif.rules.matching import Matcher
-from rmotif.rules.mining import mine
+from rmotif.rules.mining import mine, read_vocabulary
+from rmotif.rules.rule_set import RuleSet
 from rmotif.rules.settings import PRESETS
-from rmotif.rules.tables import RuleSet
-from rmotif.rules.vocabulary import read_vocabulary
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
 from rmotif.studies import paper_2006 as paper
 from rmotif.studies import rule_tables as tables
 from rmotif.studies.fungal_candidates import candidate_tables
-from rmotif.studies.own_model import calls_after_learning
+from rmotif.studies.held_out import calls_after_learning
 from rmotif.studies.results import Study
 from rmotif.studies.rule_data import FUNGI, rule_data
 from rmotif.studies.rule_trials import (

@@ -10,31 +10,11 @@ import pyarrow as pa
 
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
+from rmotif.schemas import ANNOTATIONS
 from rmotif.store.connection import scratch
 from rmotif.store.statements import statement
 from rmotif.writers import tables
 from rmotif.writers.destination import as_destination, choose_format, open_output, refuse_to_replace
-
-COLUMNS = pa.schema(
-    [
-        ("protein_id", pa.string()),
-        ("ec", pa.string()),
-        ("confidence", pa.float64()),
-        ("status", pa.string()),
-        ("ec_name", pa.string()),
-        ("start", pa.int32()),
-        ("stop", pa.int32()),
-        ("evidence", pa.string()),
-        ("nearest_id", pa.string()),
-        ("identity", pa.float64()),
-        ("coverage", pa.float64()),
-        ("motif_ids", pa.string()),
-        ("rule_ids", pa.string()),
-        ("lost_ec", pa.string()),
-        ("lost_site", pa.string()),
-        ("note", pa.string()),
-    ]
-)
 
 EXTENSIONS: dict[str, tuple[str, ...]] = {
     **tables.EXTENSIONS,
@@ -81,7 +61,7 @@ def open_calls(
     if template and format not in ("gff3", "genbank", "embl"):
         raise RmotifError(f"--template applies to gff3, genbank and embl, not to {format}.")
     if format in tables.EXTENSIONS:
-        with open_output(destination) as file, tables.open_table(file, format, COLUMNS) as write:
+        with open_output(destination) as file, tables.open_table(file, format, ANNOTATIONS) as write:
             yield CallsWriter(format, lambda rows: write(_table_rows(rows, min_confidence, one_row_per_protein)))
         return
     if one_row_per_protein:
@@ -102,7 +82,7 @@ def check_confidence(min_confidence: float | None) -> None:
 
 
 def _table_rows(rows: pa.Table, min_confidence: float | None, one_row_per_protein: bool) -> pa.Table:
-    rows = rows.select(COLUMNS.names).cast(COLUMNS)
+    rows = rows.select(ANNOTATIONS.names).cast(ANNOTATIONS)
     if min_confidence:
         rows = _reshaped(rows, "export/confident_calls", {"min_confidence": min_confidence})
     return _reshaped(rows, "export/one_row_per_protein", {}) if one_row_per_protein else rows
@@ -112,4 +92,4 @@ def _reshaped(rows: pa.Table, query: str, parameters: dict[str, float]) -> pa.Ta
     with scratch() as connection:
         connection.register("calls", rows.append_column("place", pa.arange(0, len(rows))))
         reshaped = connection.sql(statement(query), params=parameters).to_arrow_table()
-    return reshaped.select(COLUMNS.names).cast(COLUMNS)
+    return reshaped.select(ANNOTATIONS.names).cast(ANNOTATIONS)

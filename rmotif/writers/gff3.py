@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from rmotif.readers.gff3 import attributes_of, cds_of, ecs_of, feature_lines, names_of
-from rmotif.readers.sides import PRODIGAL_ID, short_id
+from rmotif.readers.genomes.gff3 import attributes_of, cds_of, ecs_of, feature_lines, names_of
+from rmotif.readers.side_data import PRODIGAL_ID, short_id
 from rmotif.readers.source import Source
 from rmotif.writers.additions import CalledProtein
 from rmotif.writers.genome import Edit, Placement

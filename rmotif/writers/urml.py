@@ -8,7 +8,7 @@ from xml.sax.saxutils import quoteattr
 
 import pyarrow as pa
 
-_ALL_ORGANISMS = 1
+from rmotif.constants import ALL_ORGANISMS
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ def _rule(rule: Rule) -> Element:
 
     conditions = SubElement(SubElement(element, "conditions"), "AND")
     SubElement(conditions, "condition", on="fact:Protein", bind="protein")
-    if rule.clade != _ALL_ORGANISMS or rule.superseded_in:
+    if rule.clade != ALL_ORGANISMS or rule.superseded_in:
         organism = SubElement(conditions, "condition", on="fact:Organism", bind="organism", of="protein")
-        if rule.clade != _ALL_ORGANISMS:
+        if rule.clade != ALL_ORGANISMS:
             _lineage_filter(organism, [rule.clade])
         if rule.superseded_in:
             _lineage_filter(organism, rule.superseded_in).set("negative", "true")

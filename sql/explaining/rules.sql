@@ -9,4 +9,4 @@ SELECT
     coalesce(clade_name, 'taxon ' || clade) AS clade
 FROM named_rules
 WHERE list_contains($rule_ids, rule_id)
-ORDER BY n / (n_items + 1) DESC, rule_id ASC;
+ORDER BY rule_id[2:]::INTEGER;

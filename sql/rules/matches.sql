@@ -109,6 +109,7 @@ SELECT
     fired.rules,
     best.n,
     best.n / best.n_items AS confidence,
+    strength(best.n, best.n_items) AS strength,
     len(best.items)::INTEGER AS size,
     best.clade
 FROM fired

@@ -7,8 +7,8 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 
 import rmotif
-from rmotif.calling.tables import QUERIES
-from rmotif.motifs.alphabet import AMINO_ACIDS
+from rmotif.schemas import QUERIES
+from rmotif.search.alphabet import AMINO_ACIDS
 from tests import sample
 
 

@@ -7,9 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from rmotif.fetching import client
-from tests.loading.conftest import blank_path, empty
-from tests.loading.support import VOCABULARIES
 from tests.readers.support import QUERIES
+from tests.store.loading.conftest import blank_path, empty
+from tests.store.loading.support import VOCABULARIES
 
 __all__ = ["blank_path", "empty"]
 

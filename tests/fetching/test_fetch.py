@@ -3,8 +3,8 @@ import pytest
 from rmotif.cli.app import main
 from rmotif.errors import RmotifError
 from rmotif.fetching.search import Search
-from tests.loading.support import query
 from tests.readers.support import QUERIES, A, B
+from tests.store.loading.support import query
 
 IDS = list(QUERIES)[:25]
 

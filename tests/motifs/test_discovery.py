@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import rmotif
-from rmotif.motifs.hits import HIT
 from rmotif.motifs.regions import ec_regions
+from rmotif.search.hits import HIT
 from tests import sample
 
 
@@ -86,7 +86,7 @@ def test_site_windows_are_centred_even_near_an_end(empty, tmp_path):
 def test_site_group_ids_in_rules_are_those_of_the_view(annotator, rows):
     numbered = zip(
         annotator.model.motifs.family_motifs["site_group"].to_pylist(),
-        annotator.gatherer.library.motifs.site_group,
+        annotator.collector.library.motifs.site_group,
         strict=True,
     )
     in_view = {row["site_group"]: row["site_group_id"] for row in rows("FROM site_groups")}

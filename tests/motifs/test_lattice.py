@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rmotif.motifs.alphabet import AMINO_ACIDS, ANY, group_of, residues_of
 from rmotif.motifs.completion import complete, fuzzy_lattice, no_completion
+from rmotif.motifs.lattice import Properties, aaindex_properties
 from rmotif.motifs.patterns import groups_of, patterns_of
-from rmotif.motifs.properties import Properties, aaindex_properties
+from rmotif.search.alphabet import AMINO_ACIDS, ANY, group_of, residues_of
 
 groups = st.sets(st.sampled_from(AMINO_ACIDS), min_size=1, max_size=8).map(lambda residues: group_of("".join(residues)))
 contexts = st.lists(st.sampled_from(aaindex_properties().ids), min_size=1, max_size=6).map(aaindex_properties().context)

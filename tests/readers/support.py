@@ -12,8 +12,8 @@ from Bio.SeqFeature import BeforePosition, SeqFeature, SimpleLocation
 from Bio.SeqRecord import SeqRecord
 
 from rmotif.bundled import SAMPLE
-from rmotif.readers.chunks import Reading
 from rmotif.readers.inputs import open_inputs
+from rmotif.readers.reading import Reading
 from rmotif.readers.taxonomy import Taxonomy
 
 QUERIES = {record.id: str(record.seq) for record in SeqIO.parse(SAMPLE / "query.faa", "fasta")}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rmotif.bundled import SAMPLE
-from rmotif.readers import chunks, source
+from rmotif.readers import reading, source
 from rmotif.readers.inputs import open_inputs
 from rmotif.readers.repeats import Numbering
 from rmotif.readers.taxonomy import Taxonomy
@@ -37,14 +37,14 @@ def test_a_repeated_record_is_loaded_once_and_a_shared_sequence_twice(write):
 
 def all_chunks(*files, **options):
     with open_inputs(files) as inputs:
-        found = list(chunks.Reading(inputs, Taxonomy(), **options).chunks())
+        found = list(reading.Reading(inputs, Taxonomy(), **options).chunks())
         assert inputs.consumed == inputs.size
     return found
 
 
 def test_chunks_depend_on_content_alone(write, monkeypatch):
     text = (SAMPLE / "query.faa").read_text()
-    monkeypatch.setattr(chunks, "CHUNK_RESIDUES", 15_000)
+    monkeypatch.setattr(reading, "CHUNK_RESIDUES", 15_000)
     first = all_chunks(SAMPLE / "query.faa", chunk_proteins=52)
     assert max(map(len, first)) <= 52
     assert max(len("".join(chunk.proteins["sequence"].to_pylist())) for chunk in first) <= 15_000

@@ -3,7 +3,7 @@ from random import Random
 import pyarrow as pa
 from hypothesis import strategies as st
 
-from rmotif.rules.tables import TRANSACTIONS
+from rmotif.schemas import TRANSACTIONS
 
 FUNGI, BACILLALES = [2759, 4751], [2, 1385]
 A, B, C, D, E = (f"IPR00000{number}" for number in range(1, 6))

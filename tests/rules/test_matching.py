@@ -8,7 +8,7 @@ from rmotif.rules import matching
 from rmotif.rules.matching import Matcher
 from rmotif.rules.mining import mine
 from rmotif.rules.settings import PRESETS, RuleSettings
-from rmotif.rules.tables import MATCHES
+from rmotif.schemas import MATCHES
 from tests.rules.examples import BACILLALES, FUNGI, A, B, C, proteins, references, table
 
 
@@ -37,7 +37,8 @@ def test_the_matcher_agrees_with_trying_every_rule(reference, queries):
         for ec in sorted({rule["ec"] for rule in firing}):
             best, *_ = own = [rule for rule in firing if rule["ec"] == ec]
             keys, confidence = [rule["rule_key"] for rule in own], best["n"] / best["n_items"]
-            expected.append((row, ec, keys[:3], len(own), best["n"], confidence, len(best["items"]), best["clade"]))
+            counts = best["n"], confidence, best["n"] / (best["n_items"] + 1)
+            expected.append((row, ec, keys[:3], len(own), *counts, len(best["items"]), best["clade"]))
     assert [tuple(match.values()) for match in Matcher(rule_set).match(table(queries)).to_pylist()] == expected
 
 

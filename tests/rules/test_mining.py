@@ -7,9 +7,8 @@ import pytest
 from hypothesis import given, settings
 
 from rmotif.errors import RmotifError
-from rmotif.rules.mining import mine
+from rmotif.rules.mining import Vocabulary, mine
 from rmotif.rules.settings import PRESETS, RuleSettings, preset
-from rmotif.rules.vocabulary import Vocabulary
 from tests.rules.examples import BACILLALES, FUNGI, A, B, C, D, references, table
 
 

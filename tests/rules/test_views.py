@@ -5,15 +5,13 @@ import pytest
 
 import rmotif
 from rmotif.bundled import SAMPLE
-from rmotif.calling.reference import read_reference
-from rmotif.calling.settings import TrainingSettings
 from rmotif.rules.matching import Matcher
-from rmotif.rules.mining import mine
+from rmotif.rules.mining import mine, read_vocabulary, store_transactions
+from rmotif.rules.rule_set import RULE_TABLES
 from rmotif.rules.settings import PRESETS
-from rmotif.rules.storing import store_transactions
-from rmotif.rules.tables import RULE_TABLES
-from rmotif.rules.vocabulary import read_vocabulary
 from rmotif.store.connection import connect
+from rmotif.training.reference import read_reference
+from rmotif.training.settings import TrainingSettings
 from tests.rules.examples import A, B, C, D, write_uniprot_table
 
 

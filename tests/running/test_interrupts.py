@@ -54,8 +54,8 @@ def test_ctrl_c_that_a_library_discards_commits_nothing():
 
 
 def test_ctrl_c_that_a_library_discards_ends_a_commands_step():
-    steps = []
-    with pytest.raises(KeyboardInterrupt), plain_interrupts(), TerminalProgress().task("Training") as advance:
+    steps, progress = [], rmotif.open(progress=TerminalProgress()).progress
+    with pytest.raises(KeyboardInterrupt), plain_interrupts(), progress.task("Training") as advance:
         press_unheard()
         for step in range(3):
             steps.append(step)

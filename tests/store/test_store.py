@@ -9,7 +9,7 @@ import pytest
 import rmotif
 from rmotif.bundled import SAMPLE
 from rmotif.errors import RmotifError
-from rmotif.store import migrations, views
+from rmotif.store import batches, migrations, runs, views
 from rmotif.store.connection import connect
 
 # A released migration never changes: a new one follows it.
@@ -26,7 +26,7 @@ def test_released_migrations_are_unchanged():
     digests = {
         n: hashlib.sha256(file.read_text().encode()).hexdigest()[:16] for n, file in migrations.available().items()
     }
-    assert digests == RELEASED
+    assert digests.items() >= RELEASED.items()
 
 
 def test_a_reader_migrates_an_older_file_and_keeps_its_rows(trained, tmp_path, monkeypatch):
@@ -120,3 +120,12 @@ def test_every_relation_and_column_has_a_comment(trained):
     rows = trained.sql(f"{relations} UNION ALL {columns}").to_pylist()
     assert len(rows) > 300
     assert [row["table_name"] for row in rows if not row["comment"]] == []
+
+
+def test_deleting_knows_every_table_of_a_batch_or_run(trained):
+    def having(column):
+        query = "SELECT table_name FROM duckdb_tables() JOIN duckdb_columns() USING (table_name) WHERE column_name = ?"
+        return set(trained.sql(query, [column])["table_name"].to_pylist())
+
+    assert having("batch_key") == {*batches.BATCH_TABLES, "runs"}
+    assert having("run_key") == {*runs.CALL_TABLES, "runs"}

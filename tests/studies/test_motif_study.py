@@ -3,12 +3,12 @@ import pytest
 
 import rmotif
 from rmotif.bundled import SAMPLE
-from rmotif.calling.reference import is_enzyme, read_reference
-from rmotif.calling.settings import TrainingSettings
 from rmotif.errors import RmotifError
 from rmotif.store.connection import connect
 from rmotif.studies import motifs, paper_2012
 from rmotif.studies.motif_trials import ec_of, quality
+from rmotif.training.reference import is_enzyme, read_reference
+from rmotif.training.settings import TrainingSettings
 from tests.rules.examples import write_uniprot_table
 
 

@@ -8,9 +8,9 @@ import rmotif
 from rmotif.cli.app import main
 from rmotif.errors import RmotifError
 from rmotif.store.connection import connect
+from rmotif.studies.held_out import folds_of
 from rmotif.studies.results import Figure, finding
 from rmotif.studies.rule_data import rule_data
-from rmotif.studies.splits import folds_of
 from tests.rules.examples import A, B, C, D, E, write_uniprot_table
 
 BACILLALES, FUNGI = 2, 3  # Columns of the tables.

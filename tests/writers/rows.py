@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from rmotif.progress import Progress
-from rmotif.writers.calls import COLUMNS, open_calls
+from rmotif.schemas import ANNOTATIONS
+from rmotif.writers.calls import open_calls
 
 _PROTEIN = [("description", pa.string()), ("given_ecs", pa.list_(pa.string())), ("sequence", pa.string())]
 
@@ -22,7 +23,7 @@ def call(protein_id, ec=None, confidence=0.95, **columns):
 
 
 def table(*calls):
-    return pa.Table.from_pylist(list(calls), pa.schema([*COLUMNS, *_PROTEIN]))
+    return pa.Table.from_pylist(list(calls), pa.schema([*ANNOTATIONS, *_PROTEIN]))
 
 
 def write(path, *calls, format=None, **options):

@@ -8,8 +8,7 @@ FROM holders AS h
 INNER JOIN basket_proteins AS p ON h.basket = p.basket
 GROUP BY ALL;
 
--- One row per candidate with enough support. Its strength is its confidence after one more counterexample,
--- so that 2 of 2 does not pass for better than 50 of 51.
+-- One row per candidate with enough support.
 CREATE OR REPLACE TABLE frequent AS
 WITH with_ec AS (
     SELECT
@@ -31,7 +30,7 @@ SELECT
     k.n_items,
     t.n_ec,
     t.population,
-    w.n / (k.n_items + 1) AS strength,
+    strength(w.n, k.n_items) AS strength,
     c.subset_strength
 FROM candidates AS c
 INNER JOIN itemsets AS i ON c.items = i.items

@@ -11,7 +11,7 @@ WITH improvable AS (
     FROM frequent AS f
     CROSS JOIN settings AS s
     -- At best, a superset keeps all n proteins and loses every counterexample.
-    WHERE s.keep_redundant OR f.n / (f.n + 1) > greatest(f.strength, f.subset_strength)
+    WHERE s.keep_redundant OR strength(f.n, f.n) > greatest(f.strength, f.subset_strength)
 ),
 
 -- A prefix grows by a later item that some basket puts forward together with it.

@@ -5,7 +5,7 @@ WITH mixed AS (
     SELECT
         items,
         ec,
-        n / (n_items + 1) AS strength,
+        strength(n, n_items) AS strength,
         unnest(items) AS item
     FROM found_rules
     WHERE kind = 'mixed' AND NOT (SELECT s.keep_redundant FROM settings AS s)
@@ -18,7 +18,7 @@ FROM mixed
 INNER JOIN found_rules AS motif ON mixed.ec = motif.ec AND mixed.item = motif.rarest_item
 WHERE
     motif.kind = 'motif'
-    AND motif.n / (motif.n_items + 1) >= mixed.strength
+    AND strength(motif.n, motif.n_items) >= mixed.strength
     AND list_has_all(mixed.items, motif.items);
 
 DELETE FROM found_rules
@@ -59,7 +59,7 @@ ORDER BY linked.itemset_key;
 -- One row per rule, as in the table of this name: the strongest first, then the shortest.
 CREATE VIEW stored_rules AS
 SELECT
-    (row_number() OVER (ORDER BY -r.n / (r.n_items + 1), len(r.items), p.itemset_key, r.ec, r.clade) - 1)::INTEGER
+    (row_number() OVER (ORDER BY -strength(r.n, r.n_items), len(r.items), p.itemset_key, r.ec, r.clade) - 1)::INTEGER
         AS rule_key,
     r.clade,
     r.items,

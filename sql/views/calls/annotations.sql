@@ -1,6 +1,6 @@
 -- One row per call, and one for each protein without a call. Several rows for a protein are several activities.
 SELECT
-    b.name AS batch,
+    p.batch,
     p.protein_id,
     c.ec,  -- EC number called; NULL unless the status is called or partial.
     c.confidence,  -- Probability that the EC number is right.
@@ -18,11 +18,8 @@ SELECT
     c.lost_site,  -- For site_lost, the substituted residues, such as H57A.
     nullif(concat_ws('; ', c.reason, p.note), '') AS note,  -- Why nothing was called; what reading changed.
     c.family_id,
-    r.model_id,
+    p.model_id,
     c.ordinal
 FROM stored_calls AS c
-INNER JOIN runs AS r ON c.run_key = r.run_key
-INNER JOIN stored_batches AS b ON r.batch_key = b.batch_key
-INNER JOIN stored_proteins AS p ON r.batch_key = p.batch_key AND c.ordinal = p.ordinal
+INNER JOIN annotated_proteins AS p ON c.run_key = p.run_key AND c.ordinal = p.ordinal
 LEFT JOIN enzymes AS e ON c.ec = e.ec
-WHERE r.state = 'current' AND b.state = 'ready'

@@ -1,0 +1,9 @@
+"""Names and limits that every layer shares. They are apart from the schemas, which need Arrow, a slow import."""
+
+import os
+
+File = str | os.PathLike[str]
+
+REFERENCE = "reference"  # The batch that training reads.
+MIN_LENGTH = 20  # Residues; a shorter protein is neither learned from nor annotated.
+ALL_ORGANISMS = 1  # The root of NCBI's taxonomy.

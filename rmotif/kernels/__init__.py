@@ -1,0 +1,1 @@
+"""Compiling with numba, vector operations, and the array idioms that kernels rely on."""

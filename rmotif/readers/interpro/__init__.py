@@ -1,0 +1,1 @@
+"""InterPro hits, from InterProScan's formats and from protein2ipr."""

@@ -1,0 +1,1 @@
+"""Proteins in TSV, CSV and Excel tables."""

@@ -1,0 +1,1 @@
+"""UniProt's flat file, XML and JSON. Its TSV is a table like any other."""

@@ -1,0 +1,1 @@
+"""The lists that name and relate EC numbers and InterPro entries."""

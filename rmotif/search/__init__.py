@@ -1,0 +1,1 @@
+"""The seeded profile search: queries in, hits to target families out."""

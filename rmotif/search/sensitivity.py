@@ -1,0 +1,33 @@
+"""The settings that trade the scan's speed for its sensitivity."""
+
+import sys
+from typing import NamedTuple
+
+
+class Sensitivity(NamedTuple):
+    """How hard to look. Scores are in half bits."""
+
+    # Every how many positions a seed is looked up: after finding nothing, after a remote match, and after one so
+    # close that only close rivals matter.
+    strides: tuple[int, int, int]
+    min_flank_matches: int  # Of the 16 letters around a seed.
+    rare_up_to: int  # A word in more places than this says less, and needs one letter more.
+    min_window_matches: int  # Of the 64.
+    min_chain: int
+    depth: int  # Families rescored for any one part of a protein.
+    # The share of the best chain there that another family's must reach, from a remote match to a close one.
+    trailing: tuple[float, float]
+
+
+USUAL = Sensitivity(
+    (2, 1, 6), min_flank_matches=5, rare_up_to=16, min_window_matches=21, min_chain=28, depth=8, trailing=(0.3, 0.45)
+)
+THOROUGH = Sensitivity(
+    (1, 1, 1),
+    min_flank_matches=5,
+    rare_up_to=sys.maxsize,
+    min_window_matches=0,
+    min_chain=26,
+    depth=12,
+    trailing=(0.25, 0.45),
+)

@@ -1,0 +1,1 @@
+"""Learning a model: held-out folds, examples, fitting, and the transaction that stores it."""

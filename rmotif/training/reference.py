@@ -1,0 +1,57 @@
+"""The proteins to learn from."""
+
+import numpy as np
+import pyarrow as pa
+
+from rmotif.calling.lineages import broad_clades
+from rmotif.constants import MIN_LENGTH, REFERENCE
+from rmotif.errors import RmotifError
+from rmotif.kernels.arrays import sizes_of
+from rmotif.store.connection import Connection, scratch
+from rmotif.store.statements import statement
+from rmotif.training.settings import TrainingSettings
+
+
+def read_reference(connection: Connection, settings: TrainingSettings) -> pa.Table:
+    """The table that sql/training/reference.sql describes."""
+    parameters = {
+        "batch": REFERENCE,
+        "min_length": MIN_LENGTH,
+        "fragments": settings.include_fragments,
+        "unreviewed": settings.include_unreviewed,
+    }
+    return connection.sql(statement("training/reference"), params=parameters).to_arrow_table().combine_chunks()
+
+
+def require_enzymes(proteins: pa.Table) -> None:
+    if not len(proteins):
+        raise RmotifError(
+            f"The batch `{REFERENCE}` has no protein to learn from. Give `rmotif train` files, or run `rmotif fetch`. "
+            "Fragments and unreviewed entries count only with --include-fragments and --include-unreviewed."
+        )
+    if not is_enzyme(proteins).any():
+        raise RmotifError(
+            f"No protein in the batch `{REFERENCE}` has an EC number. Train on UniProt entries, "
+            "or on a table with id, sequence and EC columns."
+        )
+
+
+def is_enzyme(proteins: pa.Table) -> np.ndarray:
+    return sizes_of(proteins["ecs"]) > 0
+
+
+def distinct_proteins(proteins: pa.Table) -> pa.Table:
+    """Without repeats of a sequence under the same EC numbers, and with `clades`."""
+    clades = broad_clades(proteins["lineage"])
+    offsets = np.concatenate(([0], np.cumsum((clades > 0).sum(axis=1)))).astype(np.int32)
+    copies = {
+        "place": np.arange(len(proteins)),
+        "sequence_hash": proteins["sequence_hash"],
+        "ecs": proteins["ecs"],
+        "site_count": sizes_of(proteins["sites"]),
+        "clades": pa.ListArray.from_arrays(offsets, clades[clades > 0]),
+    }
+    with scratch() as connection:
+        connection.register("copies", pa.table(copies))
+        kept = connection.sql(statement("training/distinct_proteins")).to_arrow_table()
+    return proteins.take(kept["place"]).append_column("clades", kept["clades"])

@@ -1,0 +1,111 @@
+"""Learns a model: motifs and rules from all of the reference, and a classifier from how they fare on hidden parts."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from rmotif.calling.annotator import parts_of
+from rmotif.calling.evidence import EvidenceCollector
+from rmotif.calling.model import Model, new_model
+from rmotif.kernels.arrays import in_parallel, sizes_of
+from rmotif.motifs.completion import fuzzy_lattice, no_completion
+from rmotif.motifs.discovery import Discovery
+from rmotif.motifs.lattice import aaindex_properties
+from rmotif.motifs.library import Library, MotifTables
+from rmotif.progress import Progress
+from rmotif.resources import granted_threads
+from rmotif.rules.mining import Vocabulary, mine, read_vocabulary
+from rmotif.rules.rule_set import RuleSet
+from rmotif.schemas import TRANSACTIONS
+from rmotif.search.alphabet import encode
+from rmotif.search.scan import scan
+from rmotif.search.sensitivity import USUAL
+from rmotif.store.connection import Connection
+from rmotif.training.examples import examples_of
+from rmotif.training.fitting import RULE_OF_THUMB, Examples, fit
+from rmotif.training.holdout import Fold, folds_of
+from rmotif.training.items import FAMILIES_ITEMISED, items_of
+from rmotif.training.reference import distinct_proteins, is_enzyme, require_enzymes
+from rmotif.training.settings import TrainingSettings
+
+_ITEMS = USUAL._replace(depth=FAMILIES_ITEMISED)
+
+
+class Learned(NamedTuple):
+    model: Model
+    library: Library
+    transactions: pa.Table  # What the rules were mined from, a row per protein.
+    calibrated: bool
+
+
+def trainer(connection: Connection, settings: TrainingSettings, threads: int | None, progress: Progress) -> "Trainer":
+    cut = settings.property_correlation
+    discovery = Discovery(no_completion if cut is None else fuzzy_lattice(cut), threads or granted_threads())
+    return Trainer(settings, discovery, read_vocabulary(connection), progress)
+
+
+@dataclass(frozen=True)
+class Trainer:
+    settings: TrainingSettings
+    discovery: Discovery
+    vocabulary: Vocabulary
+    progress: Progress
+
+    def train(self, proteins: pa.Table) -> Learned:
+        require_enzymes(proteins)
+        with self.progress.task("Finding families and motifs"):
+            motifs, library, decoys = self.motifs(proteins)
+        with self.progress.task("Mining rules"):
+            rules, transactions = self.rules(proteins, motifs, library)
+        folds, examples = folds_of(proteins), []
+        with self.progress.task("Testing on held-out proteins", len(folds)) as advance:
+            for fold in folds:
+                examples += self.examples(proteins, fold, decoys)
+                advance(1)
+        with self.progress.task("Fitting the classifier"):
+            classifier = fit(examples)
+        properties, cut = aaindex_properties(), self.settings.property_correlation
+        aaindex = properties.table([] if cut is None else properties.largest_cluster(cut))
+        tables = vars(motifs) | vars(rules) | {"classifier_arrays": classifier.table(), "aaindex": aaindex}
+        return Learned(
+            new_model(tables, self.settings.threshold), library, transactions, classifier is not RULE_OF_THUMB
+        )
+
+    def motifs(self, proteins: pa.Table, decoys: np.ndarray | None = None) -> tuple[MotifTables, Library, np.ndarray]:
+        """`decoys` are the hashes of the non-enzymes that resemble enzymes. They are looked for unless given."""
+        distinct = distinct_proteins(proteins)
+        enzyme, hashes = is_enzyme(distinct), distinct["sequence_hash"].to_numpy()
+        tables, library = self.discovery.enzyme_families(distinct.filter(enzyme))
+        if decoys is None:
+            decoys = hashes[~enzyme][self.discovery.lookalikes(library, distinct["sequence"].filter(~enzyme))]
+        del library
+        return *self.discovery.with_decoys(tables, distinct.filter(~enzyme & np.isin(hashes, decoys))), decoys
+
+    def rules(self, proteins: pa.Table, motifs: MotifTables, library: Library) -> tuple[RuleSet, pa.Table]:
+        threads, enzyme_family = self.discovery.threads, is_enzyme(motifs.families)
+
+        def itemise(part: pa.Table) -> pa.Array:
+            queries = encode(part["sequence"])
+            return items_of(library, enzyme_family, queries, scan(library.targets, queries, _ITEMS), part["interpro"])
+
+        items = proteins["interpro"]
+        if self.settings.rules.motif_items:
+            items = pa.chunked_array(in_parallel(itemise, parts_of(proteins, threads), threads))
+        transactions = proteins.select(["ordinal", "ecs", "lineage"]).append_column("items", items)
+        return mine(transactions, self.settings.rules, self.vocabulary, threads), transactions
+
+    def entry_rules(self, proteins: pa.Table) -> RuleSet:
+        """Only the rules of InterPro entries, which are the ones behind calls."""
+        transactions = proteins.filter(sizes_of(proteins["interpro"]) > 0).rename_columns({"interpro": "items"})
+        settings = replace(self.settings.rules, motif_items=False)
+        return mine(transactions.select(TRANSACTIONS.names), settings, self.vocabulary, self.discovery.threads)
+
+    def examples(self, proteins: pa.Table, fold: Fold, decoys: np.ndarray) -> list[Examples]:
+        kept = proteins.filter(~fold.hidden)
+        if not len(fold.queries) or not is_enzyme(kept).any():
+            return []
+        motifs, library, _ = self.motifs(kept, decoys)
+        collector = EvidenceCollector(library, motifs.families, self.entry_rules(kept), {})
+        return examples_of(collector, proteins.take(fold.queries), fold.group, self.discovery.threads)

@@ -1,0 +1,112 @@
+"""The seeded scan against slow, obvious ways to do the same."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rmotif.motifs.library import GROUP_FLOOR
+from rmotif.search.alphabet import SCORED, encode
+from rmotif.search.profiles import alignments_of, profile_base, summarise
+from rmotif.search.scan import scan
+from rmotif.search.seeds import look_up, look_up_for
+from rmotif.search.sensitivity import USUAL
+from rmotif.search.words import LETTER_OF, QUERY_BLANK, SEED_OFFSETS, SPAN, find_flanks, find_words
+from tests import sample
+
+
+@pytest.fixture(scope="module")
+def library(annotator):
+    return annotator.collector.library
+
+
+@pytest.fixture(scope="module")
+def places(library):
+    buckets = np.split(library.seeds.entries, np.unique(library.seeds.first_entry))[1:-1]
+    return np.concatenate([bucket[len(bucket) // 2 :] for bucket in buckets]).astype(np.int64)
+
+
+def profile_of(library, family, scores=None):
+    first_column = library.alignments.first_column
+    width, base = first_column[family + 1] - first_column[family], profile_base(first_column, family)
+    scores = library.columns.profile if scores is None else scores
+    return scores[base : base + SCORED * width].reshape(SCORED, width).astype(int)
+
+
+def smith_waterman(sequence, profile):
+    """The best local score over the whole matrix, with gaps costing 11 + length."""
+    steps = np.arange(profile.shape[1] + 1)
+    row = inserting = np.zeros(len(steps), int)
+    best = 0
+    for residue in sequence:
+        inserting = np.maximum(inserting - 1, row - 12)
+        row = np.maximum(np.append(0, row[:-1] + profile[residue]), inserting).clip(0)
+        row = np.maximum(row, np.maximum.accumulate(row + steps) - steps - 11)
+        best = max(best, row.max())
+    return best
+
+
+def test_the_best_family_is_that_of_an_exhaustive_search(annotator, library):
+    enzymes = [sequence for name, sequence in sample.queries().items() if sample.answers()[name]]
+    # Families of every EC number, end to end, with columns between them that nothing can cross.
+    wall = np.full((SCORED, 1), -10_000)
+    families = len(annotator.model.motifs.families)
+    for sequence in sorted(enzymes, key=len)[:16:4]:
+        queries = encode(pa.array([sequence]))
+        best = scan(library.targets, queries).hits[0]
+        short_enough = [f for f in range(families) if profile_of(library, f).shape[1] < 3 * len(sequence)]
+        everything = np.hstack([part for f in short_enough for part in (profile_of(library, f), wall)])
+        assert best["score"] == smith_waterman(queries.residues, everything)
+
+
+def test_rescoring_in_a_band_loses_little_and_invents_nothing(library):
+    queries = encode(pa.array(list(sample.queries().values())[:60]))
+    hits = scan(library.targets, queries).hits
+    sequences = np.split(queries.residues, queries.offsets[1:-1])
+    exact = np.array([smith_waterman(sequences[hit["query"]], profile_of(library, hit["family"])) for hit in hits])
+    assert len(hits) > 60
+    assert (hits["score"] <= exact).all()
+    assert np.mean(hits["score"] == exact) > 0.6
+    assert hits["score"].sum() > 0.97 * exact.sum()
+
+
+@given(st.sampled_from(list(sample.queries().values())), st.integers(5, 9), st.integers(1, 6), st.integers(0, 3))
+def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, places, protein, least, stride, rare_up_to):
+    letters = LETTER_OF[encode(pa.array([protein[:120]])).residues]
+    work = look_up_for(0, len(letters))
+    find_words(letters, work.words)
+    find_flanks(letters, QUERY_BLANK, work.flanks)
+    sensitivity = USUAL._replace(min_flank_matches=least, rare_up_to=rare_up_to)
+    count = look_up(library.seeds, 0, len(letters) - SPAN + 1, stride, sensitivity, work)
+
+    family, column = places >> 32, places & 0xFFFFFFFF
+    first_column, theirs = library.alignments.first_column, library.columns.letter
+    starts, expected = first_column[family] + column, set()
+    first_letters = theirs[starts].astype(int) * 16 + theirs[starts + 1]
+    for position in range(0, len(letters) - SPAN + 1, stride):
+        entries = np.flatnonzero(first_letters == int(letters[position]) * 16 + int(letters[position + 1]))
+        for offset in SEED_OFFSETS:
+            entries = entries[theirs[starts[entries] + offset] == letters[position + offset]]
+        needed = least + (len(entries) > rare_up_to)
+        for entry in entries:
+            own = theirs[first_column[family[entry]] : first_column[family[entry] + 1]]
+            around = [(position + step, column[entry] + step) for step in (*range(-8, 0), *range(8, 16))]
+            if sum(0 <= i < len(letters) and 0 <= j < len(own) and letters[i] == own[j] for i, j in around) >= needed:
+                expected.add((position, family[entry], column[entry]))
+    assert set(work.matches[:count][["position", "family", "column"]].tolist()) == expected
+
+
+def test_completed_groups_lift_the_scores_of_residues_that_no_member_has(annotator, library):
+    tables = annotator.model.motifs
+    plain = summarise(alignments_of(tables.families["width"].to_numpy(), tables.family_members), 1)
+    lifted = 0
+    for key, family in list(enumerate(tables.family_motifs["family_id"].to_pylist()))[::10]:
+        before, after = profile_of(library, family, plain.profile), profile_of(library, family)
+        for column, group in enumerate(library.motifs.groups[key].tolist(), library.motifs.start[key]):
+            seen = int(plain.observed[library.alignments.first_column[family] + column])
+            for residue in range(20):
+                if group.bit_count() < 20 and (group & ~seen) >> residue & 1:
+                    assert after[residue, column] == max(before[residue, column], GROUP_FLOOR)
+                    lifted += after[residue, column] > before[residue, column]
+    assert lifted > 100
