@@ -60,7 +60,7 @@ def time_stages(database: Path, fasta: Path, output: Path) -> Stages:
             connection, current_conditions(connection, None), reading, Naming(str(fasta), None, False), Progress()
         )
         enzymes = connection.sql("SELECT ec, name FROM enzymes").to_arrow_table()
-        stream = jobs.from_files(reading, None, ())
+        stream = jobs.from_files(reading, current_conditions(connection, None), ())
         with open_calls(output) as writer:
             while True:
                 with timed("read"):

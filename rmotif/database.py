@@ -108,6 +108,8 @@ class Database:
         *files: File,
         batch: str | None = None,
         taxon: str | int | None = None,
+        fast: bool = False,
+        fragments: bool = False,
         output: File | None = None,
         format: str | None = None,
         min_confidence: float | None = None,
@@ -121,6 +123,9 @@ class Database:
         chunk_size: int | None = None,
     ) -> Summary:
         """Annotate the proteins in `files`, or the loaded `batch`. The summary's `calls()` are an Arrow table.
+
+        `fast` searches less deeply, for huge batches. `fragments` takes proteins that the input does not mark either
+        way for parts of their genes, as in a metagenome.
 
         Calls are also written to `output` if it is given; `-` is standard output. `memory` is bytes, or text such
         as "4GB". `cluster` is a Dask scheduler's address, or "local". An interrupted run goes on where it stopped.

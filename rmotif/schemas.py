@@ -68,6 +68,7 @@ QUERIES = pa.schema(
         ("sequence", pa.string()),
         ("interpro", pa.list_(pa.string())),  # Null or empty where there are no hits.
         ("lineage", pa.list_(pa.int32())),  # As in taxa.lineage; null or empty where unknown.
+        ("fragment", pa.bool_()),  # Whether it is known to be only a part of its gene's protein; null is no.
     ]
 )
 

@@ -38,19 +38,20 @@ def parts_of(queries: pa.Table, threads: int) -> list[pa.Table]:
 class Annotator:
     """Safe to share between threads. A protein's calls depend on nothing but the protein and the model."""
 
-    def __init__(self, model: Model, library: Library | None = None, *, cache: bool = True) -> None:
+    def __init__(self, model: Model, library: Library | None = None, *, cache: bool = True, fast: bool = False) -> None:
         """Pass `cache=False` for a model that is used once."""
         self.model, self.model_id, self.threshold = model, model.model_id, model.threshold
+        self.fast = fast
         library = library or _library(model, cache)
         self.collector = EvidenceCollector(library, model.motifs.families, model.rules, model.retired)
         self._classifier = Classifier.from_table(model.tables["classifier_arrays"])
         self._describer = Describer(library, model.motifs.family_members.combine_chunks())
 
     @classmethod
-    def open(cls, connection: Connection) -> "Annotator":
+    def open(cls, connection: Connection, fast: bool = False) -> "Annotator":
         model_id, threshold = current_model(connection)
         tables, library = model_cache.read(model_id) or (read_tables(connection), None)
-        return cls(Model(model_id, threshold, tables, read_retired(connection)), library)
+        return cls(Model(model_id, threshold, tables, read_retired(connection)), library, fast=fast)
 
     def annotate(self, queries: pa.Table, threads: int = 1) -> Annotated:
         """Calls for a table of QUERIES. Identical queries are scanned once."""
@@ -67,11 +68,16 @@ class Annotator:
         contexts = pool.submit(self.collector.contexts, parts, 1)
 
         def annotate_part(number: int) -> Annotated:
-            return self.decide(self.collector.scan(parts[number]), contexts.result()[number])
+            return self.decide(self.collector.scan(parts[number], self.fast), contexts.result()[number])
 
         results = pool.map(annotate_part, range(len(parts)))
         firsts = offsets_of(np.array([len(part) for part in parts]))
         return lambda: Annotated(*(_for_every_copy(tables, firsts, copy_of) for tables in zip(*results, strict=True)))
+
+    def examine(self, query: pa.Table) -> tuple[Scanned, Context, Annotated]:
+        """The calls on a few queries, with the hits and rules behind them."""
+        scan, [context] = self.collector.scan(query, self.fast), self.collector.contexts([query], threads=1)
+        return scan, context, self.decide(scan, context)
 
     def decide(self, scan: Scanned, context: Context) -> Annotated:
         """Complete EC numbers where possible; else a partial one that is sure; else the reason why not."""
@@ -123,6 +129,8 @@ def _distinct(queries: pa.Table) -> tuple[np.ndarray, np.ndarray]:
         if sizes_of(queries[name]).any():
             text = pc.binary_join(queries[name].cast(pa.list_(pa.string())), ",").fill_null("")
             keys = pc.binary_join_element_wise(keys, text, " ")
+    if pc.any(queries["fragment"]).as_py():
+        keys = pc.binary_join_element_wise(keys, pc.if_else(queries["fragment"].fill_null(False), "<", ""), " ")
     copy_of = keys.combine_chunks().dictionary_encode().indices.to_numpy()
     return np.unique(copy_of, return_index=True)[1], copy_of
 

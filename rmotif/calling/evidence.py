@@ -30,11 +30,11 @@ class EvidenceCollector:
             for partial in (False, True)
         )
 
-    def scan(self, part: pa.Table) -> Scanned:
-        """A protein with InterPro hits has known relatives: if it is left unsure, a slower second pass pays."""
+    def scan(self, part: pa.Table, fast: bool = False) -> Scanned:
+        """Unless the search is to be fast, a query without a close hit gets a slower second pass."""
         queries = encode(part["sequence"])
         first = self._pass(queries, np.arange(len(part)), USUAL)
-        hits, again = first.found.hits, sizes_of(part["interpro"]) > 0
+        hits, again = first.found.hits, np.full(len(part), not fast)
         again[hits["query"][hits["score"] >= _SURE_SCORE * np.diff(queries.offsets)[hits["query"]]]] = False
         if not again.any():
             return first

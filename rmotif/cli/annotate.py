@@ -30,6 +30,9 @@ def command(
         str | None, typer.Option(help="Name of the batch; by default the first file's. With no file, a loaded batch.")
     ] = None,
     taxon: Annotated[str | None, typer.Option(help="NCBI id or name, for proteins with no known taxon.")] = None,
+    fragments: Annotated[
+        bool, typer.Option("--fragments", help="Take unmarked proteins for parts of genes, as from a metagenome.")
+    ] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Replace the batch even if it holds other input.")] = False,
     output: Annotated[
         str, typer.Option("--output", "-o", help="File for the calls; - is standard output.", rich_help_panel=_OUTPUT)
@@ -51,6 +54,9 @@ def command(
         Path | None,
         typer.Option(help="The GFF3 or GenBank file to add ECs to, if it is not an input.", rich_help_panel=_OUTPUT),
     ] = None,
+    fast: Annotated[
+        bool, typer.Option("--fast", help="Search less deeply, and miss some remote enzymes.", rich_help_panel=_SCALE)
+    ] = False,
     no_store: Annotated[
         bool, typer.Option("--no-store", help="Only read the database, so jobs can share it.", rich_help_panel=_SCALE)
     ] = False,
@@ -71,6 +77,8 @@ def command(
         *files or (),
         batch=batch,
         taxon=taxon,
+        fast=fast,
+        fragments=fragments,
         output=output,
         format=format,
         min_confidence=min_confidence,

@@ -10,26 +10,10 @@ from typing import Annotated
 
 import typer
 
+from rmotif.cli import COMMANDS
 from rmotif.errors import RmotifError
 from rmotif.interrupts import plain_interrupts
 from rmotif.version import __version__
-
-# Each is a module of this package with a function `command`, or a Typer `group`.
-COMMANDS = (
-    "demo",
-    "fetch",
-    "load",
-    "train",
-    "annotate",
-    "explain",
-    "evaluate",
-    "report",
-    "export",
-    "study",
-    "sql",
-    "info",
-    "drop",
-)
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:

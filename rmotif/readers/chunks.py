@@ -37,8 +37,8 @@ class Chunk:
     def __len__(self) -> int:
         return len(self.proteins)
 
-    def queries(self, default_lineage: Sequence[int] | None = None) -> pa.Table:
-        """What the annotator may see of each protein. `default_lineage` stands in where none is known."""
+    def queries(self, default_lineage: Sequence[int] | None = None, fragments: bool = False) -> pa.Table:
+        """What the annotator may see of each protein. The arguments stand in where the input does not say."""
         hits = self.hits.filter(pc.greater_equal(self.hits["ordinal"], self.first_ordinal))
         entries = _distinct(
             hits.select(["ordinal", "interpro_id"]).sort_by([("ordinal", "ascending"), ("interpro_id", "ascending")])
@@ -49,7 +49,8 @@ class Chunk:
         lineages = pa.array([*self.lineages.values(), default_lineage], QUERIES.field("lineage").type)
         places = pc.index_in(self.proteins["taxon_id"], pa.array(list(self.lineages), pa.int32()))
         lineage = lineages.take(places.fill_null(len(self.lineages)))
-        return pa.Table.from_arrays([self.proteins["sequence"], interpro, lineage], schema=QUERIES)
+        fragment = self.proteins["fragment"].fill_null(fragments)
+        return pa.Table.from_arrays([self.proteins["sequence"], interpro, lineage, fragment], schema=QUERIES)
 
 
 def to_chunk(records: pa.Table, ordinals: np.ndarray, first_ordinal: int, number: int, taxonomy: Taxonomy) -> Chunk:

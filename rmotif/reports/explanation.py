@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from rmotif.calling.annotator import Annotator
 from rmotif.calling.features import Context, Scanned
+from rmotif.calling.model import current_model
 from rmotif.errors import RmotifError
 from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.matching import match_motifs
@@ -88,20 +89,20 @@ class Explanation:
 
 
 def explain(connection: Connection, protein_id: str, batch: str | None) -> Explanation:
-    annotator = Annotator.open(connection)
+    current_model(connection)
     if batch is not None and batches.find(connection, batch) is None:
         raise unknown_batch(connection, batch)
     found = connection.execute(statement("explaining/protein"), {"protein_id": protein_id, "batch": batch}).fetchall()
     if not found:
         place = "any batch" if batch is None else f"the batch {batch!r}"
         raise RmotifError(f"There is no protein {protein_id!r} in {place}. An id is the first word of a FASTA header.")
-    batch, protein_id, sequence, interpro, own_taxon, batch_taxon, stored_model = found[0]
+    batch, protein_id, sequence, interpro, own_taxon, batch_taxon, stored_model, fast, fragment = found[0]
+    annotator = Annotator.open(connection, fast)
     taxonomy = taxa.known(connection)
     lineage = taxonomy.lineage(own_taxon) or taxonomy.lineage(batch_taxon)
-    query = pa.table([[sequence], [interpro], [lineage]], schema=QUERIES)
-    scan = annotator.collector.scan(query)
-    [context] = annotator.collector.contexts([query], threads=1)
-    rows, runners_up = (table.to_pylist() for table in annotator.decide(scan, context))
+    query = pa.table([[sequence], [interpro], [lineage], [fragment]], schema=QUERIES)
+    scan, context, annotated = annotator.examine(query)
+    rows, runners_up = (table.to_pylist() for table in annotated)
 
     names = dict(connection.execute("SELECT ec, name FROM enzymes").fetchall())
 
@@ -122,8 +123,8 @@ def explain(connection: Connection, protein_id: str, batch: str | None) -> Expla
         sequence,
         interpro,
         rows[0]["status"],
-        [call(row) for row in rows if not row["reason"]],
-        rows[0]["reason"] and _why_not(rows[0]["reason"], annotator.threshold, competitors, families),
+        [call(row) for row in rows if row["ec"] or row["lost_ec"]],
+        None if rows[0]["confidence"] else _why_not(rows[0]["reason"], annotator.threshold, competitors, families),
         competitors,
         families,
         _motifs(annotator, scan, [row["family_id"] for row in rows if row["family_id"] is not None]),

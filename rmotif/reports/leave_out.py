@@ -17,6 +17,7 @@ from rmotif.progress import Progress
 from rmotif.reports import evaluation
 from rmotif.resources import granted_threads
 from rmotif.rules.settings import RuleSettings
+from rmotif.schemas import QUERIES
 from rmotif.store import batches, taxa
 from rmotif.store.connection import Connection, connect
 from rmotif.store.selection import choose_batch
@@ -56,7 +57,7 @@ def _score_without(
     with progress.task("Annotating", unit="proteins") as advance:
         for rows in queries.to_arrow_reader(_PROTEINS_AT_ONCE):
             proteins = pa.Table.from_batches([rows])
-            calls = annotator.annotate(proteins.select(["sequence", "interpro", "lineage"]), threads).calls
+            calls = annotator.annotate(proteins.select(QUERIES.names), threads).calls
             named = proteins.select(["batch", "protein_id", "ordinal"]).take(calls["row"])
             columns = {name: calls[name] for name in _JUDGED} | {"ec_name": pa.nulls(len(calls), pa.string())}
             parts.append(pa.table(dict(zip(named.column_names, named.columns, strict=True)) | columns))

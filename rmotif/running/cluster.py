@@ -33,7 +33,9 @@ _LOOPBACK = "127.0.0.1"
 
 
 @contextmanager
-def open_cluster(address: str, connection: Connection, limits: Budget, progress: Progress) -> Iterator[Engine]:
+def open_cluster(
+    address: str, connection: Connection, limits: Budget, fast: bool, progress: Progress
+) -> Iterator[Engine]:
     with ExitStack() as stack:
         # A chunk travels in its task, where the scheduler has it to run again if a worker dies.
         stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
@@ -43,7 +45,7 @@ def open_cluster(address: str, connection: Connection, limits: Budget, progress:
         _check_workers(client, limits.model_bytes)
         holder = f"rmotif-{client.id}"
         client.register_plugin(ModelRelease(holder, client.id), name=holder)
-        client.register_plugin(ModelHolder(_read_model(connection)), name=holder)
+        client.register_plugin(ModelHolder(_read_model(connection), fast), name=holder)
         yield partial(_annotate, client, holder, limits.chunks_in_flight, progress)
 
 

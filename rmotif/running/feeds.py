@@ -51,8 +51,7 @@ class Feeds:
         if len(inputs.proteins) > 1 and any(source.format is not FASTA for source in inputs.proteins):
             return self._merged(connection, reading, naming)
         run = StreamRun(connection, self.conditions, reading, naming, self.progress) if self.request.store else None
-        lineage = self.taxonomy.lineage(self.conditions.taxon_id) or None
-        return Feed(jobs.from_files(reading, lineage, run.digests if run else ()), run, reading)
+        return Feed(jobs.from_files(reading, self.conditions, run.digests if run else ()), run, reading)
 
     def _loaded(self, connection: Connection, inputs: Inputs) -> Feed:
         name = self.request.batch
@@ -96,7 +95,7 @@ class Feeds:
             else None
         )
         cursor = self.stack.enter_context(second_connection(connection))
-        lineage, done = self.taxonomy.lineage(conditions.taxon_id) or None, run.done if run else 0
+        done = run.done if run else 0
         return Feed(
-            jobs.from_batch(cursor, batch_key, self.taxonomy, lineage, self.request.chunk_size, done), run, reading
+            jobs.from_batch(cursor, batch_key, self.taxonomy, conditions, self.request.chunk_size, done), run, reading
         )

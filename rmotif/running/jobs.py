@@ -11,6 +11,7 @@ from rmotif.readers.reading import CHUNK_RESIDUES, Reading
 from rmotif.readers.taxonomy import Taxonomy
 from rmotif.schemas import Annotated
 from rmotif.store.connection import Connection
+from rmotif.store.runs import RunConditions
 from rmotif.store.statements import statement
 
 
@@ -26,18 +27,19 @@ class Job:
 Engine = Callable[[Iterable[Job]], Iterator[tuple[Job, Annotated | None]]]
 
 
-def from_files(reading: Reading, lineage: list[int] | None, stored_digests: Sequence[str]) -> Iterator[Job]:
+def from_files(reading: Reading, conditions: RunConditions, stored_digests: Sequence[str]) -> Iterator[Job]:
     """The chunks of the input. Those before the first that differs from the stored ones need no work."""
     inputs, unchanged = reading.inputs, True
+    assumed = reading.taxonomy.lineage(conditions.taxon_id) or None, conditions.fragments
     for chunk in reading.chunks():
         unchanged = unchanged and chunk.number < len(stored_digests) and chunk.digest == stored_digests[chunk.number]
         seen = chunk.first_ordinal + len(chunk)
         expected = round(seen * inputs.size / inputs.consumed) if inputs.size else None
-        yield Job(chunk, None if unchanged or not len(chunk) else chunk.queries(lineage), unchanged, expected)
+        yield Job(chunk, None if unchanged or not len(chunk) else chunk.queries(*assumed), unchanged, expected)
 
 
 def from_batch(
-    connection: Connection, batch_key: int, taxonomy: Taxonomy, lineage: list[int] | None, chunk_size: int, done: int
+    connection: Connection, batch_key: int, taxonomy: Taxonomy, conditions: RunConditions, chunk_size: int, done: int
 ) -> Iterator[Job]:
     """A stored batch in chunks, the first `done` proteins of which need no work.
 
@@ -45,6 +47,7 @@ def from_batch(
     """
     count = "SELECT count(*) FROM stored_proteins WHERE batch_key = ?"
     [(size,)] = connection.execute(count, [batch_key]).fetchall()
+    assumed = taxonomy.lineage(conditions.taxon_id) or None, conditions.fragments
     low = number = 0
 
     def rows(name: str, high: int) -> pa.Table:
@@ -70,5 +73,5 @@ def from_batch(
             taxa=nothing,
             lineages=lineages,
         )
-        yield Job(chunk, None if low < done else chunk.queries(lineage), low < done, size)
+        yield Job(chunk, None if low < done else chunk.queries(*assumed), low < done, size)
         low, number = high, number + 1

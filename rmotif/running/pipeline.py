@@ -10,8 +10,10 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from rmotif.calling.model import bytes_needed
+from rmotif.constants import LIKE_A_FRAGMENT
 from rmotif.errors import InputError, RmotifError
 from rmotif.interrupts import plain_interrupts
 from rmotif.progress import Progress
@@ -29,12 +31,16 @@ from rmotif.store import batches, taxa, vocabularies
 from rmotif.store.connection import Connection, connect, transaction
 from rmotif.writers.destination import as_destination
 
+_MANY_FRAGMENTS = 0.15  # As a share of the proteins with a call. A finished genome has a few pseudogenes.
+_FEW = 5
+
 
 @dataclass
 class _Done:
     chunks: int = 0
     proteins: int = 0
     resumed: int = 0
+    like_fragments: int = 0
     expected: int | None = None
     statuses: Tally = field(default_factory=Tally)
 
@@ -49,7 +55,8 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
         limits.bind(connection)
         _store_vocabularies(connection, inputs, request)
         taxonomy = taxa.known(connection)
-        conditions = current_conditions(connection, None if request.taxon is None else taxonomy.find(request.taxon))
+        taxon_id = None if request.taxon is None else taxonomy.find(request.taxon)
+        conditions = current_conditions(connection, taxon_id, request.fast, request.fragments)
         if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
             inputs = inputs.standing_alone()
 
@@ -58,7 +65,7 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
             with _explained(path, None, progress):
                 feed = Feeds(request, conditions, taxonomy, limits, progress, stages).open(connection, inputs)
             jobs = stages.enter_context(ahead(feed.jobs, limits.depth))  # Reads while the model opens.
-            engine = stages.enter_context(_open_engine(connection, request.cluster, limits, progress))
+            engine = stages.enter_context(_open_engine(connection, request, limits, progress))
             if inputs.proteins and not request.store:
                 database.close()  # A long run keeps no writer out.
             with _explained(path, feed.run, progress):
@@ -68,6 +75,11 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
 
     for note in feed.reading.notes() if feed.reading else ():
         progress.note(note)
+    if done.like_fragments >= max(_FEW, _MANY_FRAGMENTS * (done.statuses.called + done.statuses.partial)):
+        progress.note(
+            f"{done.like_fragments:,} proteins look like fragments and are not marked as such, which lowers their "
+            "confidence. If they are genes from a metagenome, pass --fragments."
+        )
     held = partial(pa.concat_tables, output.held) if output.held else None
     fetch = partial(stored_rows, path, batch, done.proteins) if batch else held
     seconds = time.monotonic() - started
@@ -92,15 +104,15 @@ def _store_vocabularies(connection: Connection, inputs: Inputs, request: Request
 
 
 def _open_engine(
-    connection: Connection, cluster: str | None, limits: budget.Budget, progress: Progress
+    connection: Connection, request: Request, limits: budget.Budget, progress: Progress
 ) -> AbstractContextManager[Engine]:
-    if not cluster:
+    if not request.cluster:
         from rmotif.running.threads import open_threads  # Numba is slow to import, and the input is read meanwhile.
 
-        return open_threads(connection, limits)
+        return open_threads(connection, limits, request.fast)
     from rmotif.running.cluster import open_cluster
 
-    return open_cluster(cluster, connection, limits, progress)
+    return open_cluster(request.cluster, connection, limits, request.fast, progress)
 
 
 def _drain(
@@ -116,6 +128,8 @@ def _drain(
             elif run:
                 run.keep(job.chunk, annotated)
             output.write(job.chunk, calls)
+            cut_short = calls["row"].filter(pc.match_substring(calls["reason"], LIKE_A_FRAGMENT))
+            done.like_fragments += len(pc.unique(cut_short))
             done.statuses.add(calls, len(job.chunk))
             done.chunks, done.proteins, done.expected = done.chunks + 1, done.proteins + len(job.chunk), job.expected
             advance(len(job.chunk))

@@ -19,6 +19,8 @@ class Request:
     files: tuple[File, ...] = ()
     batch: str | None = None
     taxon: str | int | None = None
+    fast: bool = False
+    fragments: bool = False
     output: File | None = None
     format: str | None = None
     min_confidence: float | None = None

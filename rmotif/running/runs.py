@@ -23,9 +23,11 @@ from rmotif.store.streaming import run_on
 from rmotif.version import __version__
 
 
-def current_conditions(connection: Connection, taxon_id: int | None) -> RunConditions:
+def current_conditions(
+    connection: Connection, taxon_id: int | None, fast: bool = False, fragments: bool = False
+) -> RunConditions:
     vocabulary = hashlib.sha256(repr(sorted(read_retired(connection).items())).encode()).hexdigest()[:12]
-    return RunConditions(current_model(connection)[0], __version__, vocabulary, taxon_id)
+    return RunConditions(current_model(connection)[0], __version__, vocabulary, taxon_id, fast, fragments)
 
 
 class Run(ABC):
@@ -95,7 +97,9 @@ class Run(ABC):
                 self._progress.note(f"Resuming an interrupted run, which had reached {checkpoint.done:,} proteins.")
             else:
                 self._obsolete = checkpoint
-                changed = "taxon" if conditions.taxon_id != self._conditions.taxon_id else "model or vocabulary"
+                changed = (
+                    "taxon" if conditions.taxon_id != self._conditions.taxon_id else "model, vocabulary or an option"
+                )
                 self._progress.note(f"The {changed} has changed since the interrupted run: starting again.")
 
     def _create(self, batch_key: int, batch: str, input: str | None) -> Checkpoint:

@@ -13,9 +13,9 @@ from rmotif.store.connection import Connection
 
 
 @contextmanager
-def open_threads(connection: Connection, budget: Budget) -> Iterator[Engine]:
+def open_threads(connection: Connection, budget: Budget, fast: bool) -> Iterator[Engine]:
     """The next chunk is handed out before this one is done, so that no thread waits for the slowest."""
-    annotator = Annotator.open(connection)
+    annotator = Annotator.open(connection, fast)
     with ExitStack() as stack:
         pool = ThreadPoolExecutor(budget.threads)
         # No waiting: Ctrl-C in the middle of an import can leave a lock held that a worker needs.

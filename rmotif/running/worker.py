@@ -16,8 +16,8 @@ from rmotif.version import __version__
 class ModelHolder(WorkerPlugin):
     """The scheduler sends a plugin to every worker, also to one that joins or restarts later."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, fast: bool) -> None:
+        self._model, self._fast = model, fast
 
     def setup(self, worker: Worker) -> None:
         self._lock = threading.Lock()
@@ -27,7 +27,7 @@ class ModelHolder(WorkerPlugin):
         """Built by the first task: `setup` runs on the event loop, which must stay free for heartbeats."""
         with self._lock:
             if self._annotator is None:
-                self._annotator = Annotator(self._model)
+                self._annotator = Annotator(self._model, fast=self._fast)
             return self._annotator
 
 

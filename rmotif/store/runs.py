@@ -16,6 +16,8 @@ class RunConditions:
     rmotif_version: str
     vocabulary: str  # A hash of the retired EC numbers, which can be loaded after training.
     taxon_id: int | None
+    fast: bool = False
+    fragments: bool = False
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ def _fusions(queries: pa.Table, random: np.random.Generator) -> pa.Table:
             "sequence": left["sequence"] + right["sequence"],
             "interpro": sorted({*left["interpro"], *right["interpro"]}),
             "lineage": left["lineage"],
+            "fragment": False,
             "ecs": sorted({*left["ecs"], *right["ecs"]}),
             "weight": min(left["weight"], right["weight"]),
             "credit": 1.0,

@@ -38,6 +38,7 @@ class Learned(NamedTuple):
     library: Library
     transactions: pa.Table  # What the rules were mined from, a row per protein.
     calibrated: bool
+    clades_held_out: bool  # Without, confidences are too high for a distant organism.
 
 
 def trainer(connection: Connection, settings: TrainingSettings, threads: int | None, progress: Progress) -> "Trainer":
@@ -70,7 +71,11 @@ class Trainer:
         aaindex = properties.table([] if cut is None else properties.largest_cluster(cut))
         tables = vars(motifs) | vars(rules) | {"classifier_arrays": classifier.table(), "aaindex": aaindex}
         return Learned(
-            new_model(tables, self.settings.threshold), library, transactions, classifier is not RULE_OF_THUMB
+            new_model(tables, self.settings.threshold),
+            library,
+            transactions,
+            classifier is not RULE_OF_THUMB,
+            any((fold.group > 0).any() for fold in folds),
         )
 
     def motifs(self, proteins: pa.Table, decoys: np.ndarray | None = None) -> tuple[MotifTables, Library, np.ndarray]:

@@ -49,9 +49,16 @@ def train(
                     load_inputs(connection, inputs, REFERENCE, replace=True, progress=progress)
                 if_unfinished.callback(progress.note, "Training stopped, so the database is left as it was.")
             proteins = read_reference(connection, settings)
-            model, library, transactions, calibrated = trainer(connection, settings, threads, progress).train(proteins)
+            model, library, transactions, calibrated, clades_held_out = trainer(
+                connection, settings, threads, progress
+            ).train(proteins)
             with progress.task("Storing the model"):
-                store_model(connection, model, len(proteins), asdict(settings) | {"calibrated": calibrated})
+                store_model(
+                    connection,
+                    model,
+                    len(proteins),
+                    asdict(settings) | {"calibrated": calibrated, "clades_held_out": clades_held_out},
+                )
                 store_transactions(connection, proteins["batch_key"][0].as_py(), transactions, settings.rules)
                 cache.write(model.model_id, model.tables, library)
             if_unfinished.pop_all()

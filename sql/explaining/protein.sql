@@ -14,7 +14,9 @@ SELECT
     ) AS interpro,
     p.taxon_id,
     b.taxon_id AS batch_taxon_id,
-    r.model_id
+    r.model_id,
+    coalesce(r.fast, FALSE) AS fast,
+    coalesce(p.fragment, r.fragments) AS fragment
 FROM stored_proteins AS p
 INNER JOIN stored_batches AS b ON p.batch_key = b.batch_key
 LEFT JOIN runs AS r ON b.batch_key = r.batch_key AND r.state = 'current'

@@ -14,7 +14,8 @@ SELECT
     p.ordinal,
     p.sequence,
     entries.interpro,
-    t.lineage
+    t.lineage,
+    p.fragment
 FROM proteins AS p
 LEFT JOIN entries ON p.ordinal = entries.ordinal
 LEFT JOIN taxa AS t ON p.taxon_id = t.taxon_id

@@ -5,6 +5,7 @@ SELECT
     sequence,
     description,
     taxon_id,
+    fragment,
     note,
     gene_start
 FROM stored_proteins

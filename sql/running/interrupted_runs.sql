@@ -9,7 +9,9 @@ SELECT
     r.model_id,
     r.rmotif_version,
     r.vocabulary,
-    r.taxon_id
+    r.taxon_id,
+    r.fast,
+    r.fragments
 FROM runs AS r
 INNER JOIN stored_batches AS b ON r.batch_key = b.batch_key
 WHERE r.state = 'running'

@@ -8,6 +8,7 @@ WITH repeated AS (
             new.batch_key = old.batch_key AND old.state = 'current'
             AND new.model_id = old.model_id AND new.rmotif_version = old.rmotif_version
             AND new.vocabulary = old.vocabulary AND coalesce(new.taxon_id, 0) = coalesce(old.taxon_id, 0)
+            AND new.fast = old.fast AND new.fragments = old.fragments
     WHERE new.run_key = $run_key  -- noqa: RF02
 ),
 

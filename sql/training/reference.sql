@@ -6,6 +6,7 @@ WITH chosen AS (
         p.ordinal,
         p.protein_id,
         p.sequence,
+        p.fragment,
         coalesce(p.taxon_id, b.taxon_id) AS taxon_id
     FROM stored_proteins AS p
     INNER JOIN stored_batches AS b ON p.batch_key = b.batch_key
@@ -50,6 +51,7 @@ SELECT
     c.ordinal,
     c.protein_id,
     c.sequence,
+    c.fragment,
     md5_number_lower(c.sequence) AS sequence_hash,
     coalesce(ecs.ecs, []) AS ecs,
     coalesce(entries.interpro, []) AS interpro,

@@ -10,7 +10,8 @@ import pytest
 
 import rmotif
 from rmotif.bundled import SAMPLE
-from rmotif.cli.app import COMMANDS, main
+from rmotif.cli import COMMANDS
+from rmotif.cli.app import main
 from tests.fetching.conftest import uniprot
 from tests.readers.support import genome
 

@@ -61,6 +61,6 @@ def test_queries_hold_distinct_entries_and_lineages(write):
     hits = hit_row("b", B, "IPR000002") + hit_row("b", B, "IPR000001") + hit_row("b", B, "IPR000002", 5)
     (chunk,) = all_chunks(write(f">a OX=4751\n{A}\n>b\n{B}\n"), write(hits))
     assert chunk.queries([131567, 2]).to_pylist() == [
-        {"sequence": A, "interpro": [], "lineage": [131567, 2759, 33154, 4751]},
-        {"sequence": B, "interpro": ["IPR000001", "IPR000002"], "lineage": [131567, 2]},
+        {"sequence": A, "interpro": [], "lineage": [131567, 2759, 33154, 4751], "fragment": False},
+        {"sequence": B, "interpro": ["IPR000001", "IPR000002"], "lineage": [131567, 2], "fragment": False},
     ]
