@@ -6,6 +6,7 @@ import pyarrow as pa
 
 # Proteins as every reader yields them.
 _POSITIONS = [("start", pa.int32()), ("stop", pa.int32())]
+NAMES = ("gene", "entry_name", "organism")
 RECORDS = pa.schema(
     [
         ("protein_id", pa.string()),
@@ -19,11 +20,21 @@ RECORDS = pa.schema(
         ("gene_start", pa.int64()),
         ("gene_stop", pa.int64()),
         ("strand", pa.int8()),
+        *((name, pa.string()) for name in NAMES),
         ("ecs", pa.list_(pa.string())),
         ("sites", pa.list_(pa.struct([("kind", pa.string()), *_POSITIONS, ("description", pa.string())]))),
         ("hits", pa.list_(pa.struct([("interpro_id", pa.string()), *_POSITIONS]))),
         ("line", pa.int64()),
         ("source_key", pa.int32()),
+    ]
+)
+
+# What a file without sequences says of proteins. A protein may have many rows.
+SIDE_RECORDS = pa.schema(
+    [
+        *map(RECORDS.field, ("protein_id", "line", "hits", "ecs", "description", *NAMES)),
+        ("md5", pa.string()),  # In lower case.
+        ("length", pa.int64()),
     ]
 )
 

@@ -9,10 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rmotif.readers.taxonomy import Taxonomy
-from rmotif.schemas import QUERIES
+from rmotif.schemas import NAMES, QUERIES
 
 _DETAILS = ("description", "taxon_id", "reviewed", "fragment", "note", "contig", "gene_start", "gene_stop", "strand")
-_COLUMNS = ("source_key", "protein_id", "sequence", *_DETAILS)
+_COLUMNS = ("source_key", "protein_id", "sequence", *_DETAILS, *NAMES)
+# No call depends on these, and without them a file has the digest that earlier releases gave it.
+_UNDIGESTED = ("source_key", *NAMES)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def to_chunk(records: pa.Table, ordinals: np.ndarray, first_ordinal: int, number
     digest = hashlib.sha256(taxonomy.as_given(taxon_ids).encode())
     for table in (proteins, earlier, ecs, sites, hits):
         for name in table.column_names:
-            if name != "source_key":
+            if name not in _UNDIGESTED:
                 _absorb(digest, table[name].combine_chunks())
     return Chunk(number, first_ordinal, digest.hexdigest()[:32], proteins, earlier, ecs, sites, hits, taxa, lineages)
 

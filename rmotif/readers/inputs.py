@@ -6,7 +6,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from rmotif.errors import RmotifError
-from rmotif.readers.formats import WITH_SEQUENCES, Holds
+from rmotif.readers.formats import WITH_SEQUENCES
+from rmotif.readers.openings import Holds
 from rmotif.readers.source import Source
 
 

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from rmotif.errors import InputError
 from rmotif.readers.chunks import Chunk, to_chunk
 from rmotif.readers.cleaning import clean
-from rmotif.readers.formats import Holds
 from rmotif.readers.inputs import Inputs
+from rmotif.readers.openings import Holds
 from rmotif.readers.records import Columns, SideRecord, in_groups, to_columns, with_columns
 from rmotif.readers.repeats import Numbered, Numbering
 from rmotif.readers.side_data import SideData
@@ -76,6 +76,8 @@ class Reading:
                 taxon_ids = [self.taxonomy.meet(organism) if organism else None for organism in organisms]
                 with source.parsing("a taxon id"):
                     records = with_columns(records, taxon_id=pa.array(taxon_ids, pa.int32()).take(choices))
+                names = pa.array([organism and organism.name for organism in organisms], pa.string())
+                records = with_columns(records, organism=pc.coalesce(records["organism"], names.take(choices)))
             if len(records):
                 yield records
 

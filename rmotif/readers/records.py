@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from rmotif.schemas import RECORDS
+from rmotif.schemas import RECORDS, SIDE_RECORDS
 
 
 class Site(NamedTuple):
@@ -59,6 +59,8 @@ class Protein:
     gene_start: int | None = None
     gene_stop: int | None = None
     strand: int | None = None
+    gene: str | None = None
+    entry_name: str | None = None
 
 
 @dataclass(slots=True)
@@ -84,7 +86,10 @@ _RESIDUES_PER_TABLE = 1 << 21
 
 
 class Columns(NamedTuple):
-    """Many records at once, from the readers that must be fast. Row i's organism is `organisms[choices[i]]`."""
+    """Many records at once, from the readers that must be fast. Row i's organism is `organisms[choices[i]]`.
+
+    That fills in `taxon_id` and, where the reader leaves it null, `organism`.
+    """
 
     records: pa.Table
     organisms: Sequence[Organism | None] = ()
@@ -93,9 +98,18 @@ class Columns(NamedTuple):
 
 def records_table(**columns: pa.Array) -> pa.Table:
     """A table shaped like RECORDS, null in the columns not given."""
+    return _shaped(RECORDS, columns)
+
+
+def side_table(**columns: pa.Array) -> pa.Table:
+    """A table shaped like SIDE_RECORDS, null in the columns not given."""
+    return _shaped(SIDE_RECORDS, columns)
+
+
+def _shaped(schema: pa.Schema, columns: dict[str, pa.Array]) -> pa.Table:
     rows = len(columns["protein_id"])
-    arrays = [columns[field.name] if field.name in columns else pa.nulls(rows, field.type) for field in RECORDS]
-    return pa.Table.from_arrays(arrays, schema=RECORDS)
+    arrays = [columns[field.name] if field.name in columns else pa.nulls(rows, field.type) for field in schema]
+    return pa.Table.from_arrays(arrays, schema=schema)
 
 
 def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
@@ -120,6 +134,6 @@ def to_columns(proteins: list[Protein]) -> Columns:
     columns = {
         field.name: pa.array(list(map(attrgetter(field.name), proteins)), field.type)
         for field in RECORDS
-        if hasattr(Protein, field.name)
+        if hasattr(Protein, field.name) and field.name != "organism"
     }
     return Columns(records_table(**columns), [protein.organism for protein in proteins], pa.array(range(len(proteins))))

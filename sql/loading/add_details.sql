@@ -7,7 +7,10 @@ SET
     contig = coalesce(s.contig, n.contig),
     gene_start = coalesce(s.gene_start, n.gene_start),
     gene_stop = coalesce(s.gene_stop, n.gene_stop),
-    strand = coalesce(s.strand, n.strand)
+    strand = coalesce(s.strand, n.strand),
+    gene = coalesce(s.gene, n.gene),
+    entry_name = coalesce(s.entry_name, n.entry_name),
+    organism = coalesce(s.organism, n.organism)
 FROM incoming AS n
 WHERE
     s.batch_key = n.batch_key AND s.ordinal = n.ordinal
@@ -16,4 +19,7 @@ WHERE
         OR (s.reviewed IS NULL AND n.reviewed IS NOT NULL)
         OR (s.fragment IS NULL AND n.fragment IS NOT NULL)
         OR (s.contig IS NULL AND n.contig IS NOT NULL)
+        OR (s.gene IS NULL AND n.gene IS NOT NULL)
+        OR (s.entry_name IS NULL AND n.entry_name IS NOT NULL)
+        OR (s.organism IS NULL AND n.organism IS NOT NULL)
     )

@@ -1,1 +1,21 @@
 """InterPro hits, from InterProScan's formats and from protein2ipr."""
+
+from rmotif.readers.openings import CELL, COMMENTS, SECOND_CELL, XML, Format, Holds
+
+FORMATS = (
+    Format(
+        "InterProScan XML",
+        Holds.SIDE_DATA,
+        "interpro.xml",
+        rf"{XML}<(?:protein-matches|nucleotide-sequence-matches|results)[\s>]",
+    ),
+    Format("InterProScan JSON", Holds.SIDE_DATA, "interpro.json", r'[{\[](?s:.*?)"(?:interproscan-version|md5)"'),
+    Format("InterProScan TSV", Holds.SIDE_DATA, "interpro.tsv", SECOND_CELL % "[0-9a-fA-F]{32}" + r".*\1.*\1"),
+    Format("protein2ipr", Holds.SIDE_DATA, "interpro.protein2ipr", SECOND_CELL % r"IPR\d{6}" + r'.*\1 *"?\d'),
+    Format(
+        "InterProScan GFF3",
+        Holds.SIDE_DATA,
+        "interpro.gff3",
+        rf"{COMMENTS}{CELL}{CELL}(?:polypeptide|protein_match)\t|(?:#.*\n)*?##interproscan-version",
+    ),
+)
