@@ -1,29 +1,56 @@
-"""Which batch a command is about."""
+"""Which batches a command is about."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from rmotif.constants import REFERENCE
 from rmotif.errors import RmotifError
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
 
+Wanted = str | Sequence[str] | None  # Names and patterns.
+_LISTED = 20
 
-def choose_batch(connection: Connection, name: str | None) -> tuple[str, str]:
-    """The name and state of the batch asked for, or else of the only one beside the reference."""
+
+def is_pattern(text: str) -> bool:
+    return any(mark in text for mark in "*?[")
+
+
+def select_batches(connection: Connection, wanted: Wanted, *, unfinished: bool = False) -> dict[str, str]:
+    """The batches asked for with their states, or else the only one beside the references."""
     states = dict(connection.execute(statement("store/batch_states")).fetchall())
-    queries = [batch for batch in states if batch != REFERENCE]
-    if name is None:
+    usable = [name for name, state in states.items() if unfinished or state != "unfinished"]
+    queries = [name for name in usable if name != REFERENCE and not name.startswith(f"{REFERENCE}-previous")]
+    if not isinstance(wanted, str) and not wanted:
         if not queries:
             raise RmotifError("There is no batch with calls yet. Make one with `rmotif annotate FILE`.")
         if len(queries) > 1:
-            raise RmotifError(f"Choose a batch with --batch. The batches are: {', '.join(states)}.")
-        name = queries[0]
-    if states.get(name, "unfinished") == "unfinished":
-        raise unknown_batch(connection, name)
-    return name, states[name]
+            raise RmotifError(f"Choose a batch with --batch, or all with --batch '*'. {_listing(queries)}")
+        wanted = queries
+    names = []
+    for text in [wanted] if isinstance(wanted, str) else wanted:
+        if text in usable:  # A file's name, and so a batch's, can hold brackets.
+            names.append(text)
+        elif text in states or not is_pattern(text):
+            raise unknown_batch(connection, text)
+        elif matching := [name for name in queries if fnmatchcase(name, text)]:
+            names += matching
+        else:
+            raise RmotifError(f"No batch matches {text!r}, and a pattern never selects a reference. {_listing(usable)}")
+    return {name: states[name] for name in names}
+
+
+def choose_batch(connection: Connection, name: str | None) -> tuple[str, str]:
+    return next(iter(select_batches(connection, name).items()))
 
 
 def unknown_batch(connection: Connection, name: str) -> RmotifError:
     names = [known for (known,) in connection.execute("SELECT DISTINCT name FROM stored_batches ORDER BY 1").fetchall()]
     if name in names:
         return RmotifError(f"The batch {name!r} is unfinished. To go on, repeat the command that started it.")
-    listed = f"The batches are: {', '.join(names[:20])}{', ...' * (len(names) > 20)}." if names else "There are none."
-    return RmotifError(f"There is no batch {name!r}. {listed}")
+    return RmotifError(f"There is no batch {name!r}. {_listing(names)}")
+
+
+def _listing(names: list[str]) -> str:
+    more = ", ..." * (len(names) > _LISTED)
+    return f"The batches are: {', '.join(names[:_LISTED])}{more}." if names else "There are none."
