@@ -17,10 +17,12 @@ from rmotif.resources import granted_threads
 @dataclass(frozen=True)
 class Request:
     files: tuple[File, ...] = ()
+    genomes: bool = False
     batch: str | None = None
     taxon: str | int | None = None
     fast: bool = False
     fragments: bool = False
+    genetic_code: int | None = None
     output: File | None = None
     format: str | None = None
     min_confidence: float | None = None

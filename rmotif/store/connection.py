@@ -25,7 +25,7 @@ _SETTINGS: dict[str, Any] = {
 
 
 @contextmanager
-def connect(path: Path, *, write: bool = False) -> Iterator[Connection]:
+def connect(path: Path, *, write: bool = False, upgrade: bool = True) -> Iterator[Connection]:
     """A connection to an up-to-date database. Readers can share the file; a writer has it alone, and creates it."""
     if not write and not path.exists():
         raise RmotifError(f"There is no database at {path}. Create one with `rmotif train FILE...`, or pass --db.")
@@ -38,7 +38,7 @@ def connect(path: Path, *, write: bool = False) -> Iterator[Connection]:
                     views.install(connection)
         elif not outdated and not views.are_current(connection):
             views.shadow(connection)
-        if write or not outdated:
+        if write or not outdated or not upgrade:
             yield connection
             return
     with connect(path, write=True):

@@ -33,7 +33,14 @@ class TrainingSummary:
 
 
 def train(
-    path: Path, files: Sequence[File], settings: TrainingSettings, threads: int | None, progress: Progress
+    path: Path,
+    files: Sequence[File],
+    settings: TrainingSettings,
+    threads: int | None,
+    progress: Progress,
+    *,
+    memory: str | int | None = None,
+    non_enzymes: bool = False,
 ) -> TrainingSummary:
     from rmotif.calling import cache  # These need numba, which the demo first sets compiling on another core.
     from rmotif.calling.model import store_model

@@ -2,16 +2,25 @@
 
 import glob
 import os
+import platform
+import re
 import shutil
 import sys
+import time
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, NoReturn, cast
+
+import psutil
 
 from rmotif.errors import RmotifError
+from rmotif.store.connection import Connection, connect
+from rmotif.store.statements import statement
 
 _COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+_SECONDS_TO_LEFTOVER = 24 * 3600
 
 
 def as_destination(output: str | os.PathLike[str] | None) -> Path | None:
@@ -43,11 +52,53 @@ def choose_format(destination: Path | None, name: str | None, extensions: Mappin
     raise RmotifError(f"Cannot tell the format from the name {destination}. Pass --format with one of: {known}.")
 
 
-def refuse_to_replace(destination: Path | None, inputs: Iterable[Path]) -> None:
-    if destination is not None and destination.is_file():
-        for file in inputs:
-            if file.is_file() and destination.samefile(file):
-                raise RmotifError(f"Writing {destination} would replace a file that is being read. Pass another -o.")
+def refuse_to_replace(
+    destination: Path | None,
+    inputs: Iterable[Path] = (),
+    *,
+    database: Path | Connection | None = None,
+    replaces_model: bool = False,
+) -> None:
+    """The guard of every writer: output never takes the place of a file that holds the user's data.
+
+    Those are the `inputs`, standard input's file, any database, and all that was loaded into `database`.
+    With `replaces_model`, a database that holds only a model may go.
+    """
+    if destination is None or not destination.is_file() or _is_stream(destination):
+        return
+
+    def refuse(what: str) -> NoReturn:
+        raise RmotifError(f"Writing {destination} would replace {what}. Pass another -o.")
+
+    found = destination.stat()
+    if any(_is_file(found, file) for file in [*inputs, 0, *([database] if isinstance(database, Path) else [])]):
+        refuse("a file that is being read")
+    if database is not None:
+        with connect(database) if isinstance(database, Path) else nullcontext(database) as connection:
+            for location, what in connection.execute(statement("running/protected_files")).fetchall():
+                if _is_file(found, Path(location)):
+                    refuse(what)
+    # This comes last, because closing a file gives up the lock that DuckDB may have on it.
+    if _is_database(destination) and not (replaces_model and _holds_only_a_model(destination)):
+        refuse("a database")
+
+
+def _is_file(found: os.stat_result, file: Path | int) -> bool:
+    with suppress(OSError, ValueError):
+        return os.path.samestat(found, os.stat(file))  # noqa: PTH116
+    return False
+
+
+def _is_database(file: Path) -> bool:
+    with suppress(OSError), file.open("rb") as opened:
+        return opened.read(12)[8:] == b"DUCK"
+    return False
+
+
+def _holds_only_a_model(file: Path) -> bool:
+    with suppress(RmotifError), connect(file, upgrade=False) as connection:
+        return bool(connection.execute(statement("running/holds_only_a_model")).fetchall()[0][0])
+    return False
 
 
 @contextmanager
@@ -79,9 +130,8 @@ def _staged(destination: Path) -> Iterator[Path]:
         raise RmotifError(f"Cannot write {destination}: there is no folder {destination.parent}.")
     if not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise RmotifError(f"Cannot write {destination}: permission denied.")
-    for left_by_a_killed_run in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.partial"):
-        left_by_a_killed_run.unlink(missing_ok=True)
-    partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
+    _remove_leftovers(target)
+    partial = target.with_name(f".{target.name}.{_host()}-{os.getpid()}-{os.urandom(2).hex()}.partial")
     try:
         yield partial
         if target.exists():
@@ -89,6 +139,20 @@ def _staged(destination: Path) -> Iterator[Path]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _remove_leftovers(target: Path) -> None:
+    """Of runs that were killed. Whether another machine's run is alive cannot be told, so its file must be old."""
+    for file in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+        if named := re.fullmatch(r"(\w{8})(?:-(\d+)-\w{4})?", file.name[len(target.name) + 2 : -len(".partial")]):
+            with suppress(OSError):
+                is_old = time.time() - file.stat().st_mtime > _SECONDS_TO_LEFTOVER
+                if not psutil.pid_exists(int(named[2] or 0)) if named[1] == _host() else is_old:
+                    file.unlink()
+
+
+def _host() -> str:
+    return f"{zlib.crc32(platform.node().encode()):08x}"
 
 
 def _is_stream(path: Path) -> bool:
