@@ -47,9 +47,10 @@ def _rule(rule: Rule) -> Element:
     if rule.clade != ALL_ORGANISMS or rule.superseded_in:
         organism = SubElement(conditions, "condition", on="fact:Organism", bind="organism", of="protein")
         if rule.clade != ALL_ORGANISMS:
-            _lineage_filter(organism, [rule.clade])
+            _lineage_filter(organism, [rule.clade], "any")
         if rule.superseded_in:
-            _lineage_filter(organism, rule.superseded_in).set("negative", "true")
+            # UniFIRE negates each value and then joins them, so "in none of these" takes `all`.
+            _lineage_filter(organism, rule.superseded_in, "all").set("negative", "true")
     for interpro_id in rule.items:
         signature = SubElement(conditions, "condition", {"on": "fact:ProteinSignature", "with": "protein"})
         _fields(SubElement(signature, "filter", on="signature"), "InterPro", interpro_id)
@@ -61,11 +62,11 @@ def _rule(rule: Rule) -> Element:
     return element
 
 
-def _lineage_filter(organism: Element, taxa: list[int]) -> Element:
+def _lineage_filter(organism: Element, taxa: list[int], operator: str) -> Element:
     lineage = SubElement(organism, "filter", on="lineage.ids")
-    any_of = SubElement(lineage, "contains", operator="any")
+    contains = SubElement(lineage, "contains", operator=operator)
     for taxon_id in taxa:
-        SubElement(any_of, "value").text = str(taxon_id)
+        SubElement(contains, "value").text = str(taxon_id)
     return lineage
 
 
