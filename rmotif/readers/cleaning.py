@@ -32,8 +32,6 @@ def clean(records: pa.Table, source: Source) -> pa.Table:
         row = int(np.argmax(lengths > MAX_RESIDUES))
         problem = f"has {lengths[row]:,} residues, past the limit of {MAX_RESIDUES:,}. Split or remove it."
         raise _error(records, row, problem, source)
-    if (row := pc.index(pc.match_substring(records["protein_id"], "\ufffd"), True).as_py()) >= 0:
-        raise _error(records, row, "has an id that is not UTF-8 text. Save the file as UTF-8.", source)
     return _without_stray_sites(records, lengths, source)
 
 

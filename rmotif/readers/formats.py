@@ -31,8 +31,7 @@ _REFUSALS = {
     "UniProt and InterProScan write none: use their file as it came.",
     rf"{XML}<(?i:!doctype html|html|head|body|h1|title)": "this is an HTML page, probably a server's error message, "
     "not data. Download the file again.",
-    "\ufffd\ufffd\x11": "this is an old Excel file (.xls). Save it as .xlsx or CSV.",
-    "\ufffd\ufffd[^\x00]{0,2}\x00": "the text is UTF-16. Save it as UTF-8.",
+    "..\x11": "this is an old Excel file (.xls). Save it as .xlsx or CSV.",
     r"@.*\n[A-Za-z]+\n\+": "these are sequencing reads (FASTQ). Assemble them, call genes, and pass the proteins.",
     r'\{\s*"results"\s*:\s*\[\s*\]': "this UniProt result holds no entries. Check the query.",
 }

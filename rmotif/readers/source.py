@@ -1,5 +1,6 @@
 """One input file as a stream: plain or compressed, on disk or from a pipe, with a bound on the size of a record."""
 
+import codecs
 import io
 import os
 import sys
@@ -7,9 +8,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
 from xopen import xopen
 
 from rmotif.errors import InputError
@@ -21,6 +24,7 @@ TOO_LARGE = (
 )
 _HEAD_BYTES = 1 << 17
 _PIECE = 1 << 20
+_PIECES_PER_BLOCK = 6  # A block is worked on as arrays, where each call has a fixed cost.
 
 
 class _Counted(io.RawIOBase):
@@ -66,6 +70,7 @@ class Source:
         self.location = "-" if self._path is None else str(self._path.absolute())
         self.size = self._path.stat().st_size if self._path and self._path.is_file() else None
         self.release: str | None = None
+        self.encoding = "utf-8"  # As far as the text has been read.
         self.records = 0
         self.left_out: Counter[str] = Counter()
         self.lacks_ec_column = False
@@ -73,8 +78,7 @@ class Source:
         self._handles = ExitStack()
         self._stream: io.BufferedReader | None = None
         try:
-            start = self.stream.peek()
-            self.head = io.TextIOWrapper(io.BytesIO(start), "utf-8-sig", "replace").read()
+            self.head = next(self._decoded(io.BytesIO(self.stream.peek()), _HEAD_BYTES), b"").decode()
             self.format = recognise(self.head, self.name)
         except BaseException:
             self.close()
@@ -90,12 +94,12 @@ class Source:
 
     @property
     def stream(self) -> io.BufferedReader:
-        """The decompressed bytes. A reader that uses these or `texts` calls `record_ended`."""
+        """The decompressed bytes. A reader that uses these or `utf8` calls `record_ended`."""
         if self._stream is None:
             self._raw = _Counted(self._open())
             plain = self._handles.enter_context(xopen(io.BufferedReader(self._raw), "rb", threads=0))
             self._guard = _Guarded(plain, self.name)
-            self._stream = io.BufferedReader(self._guard, _HEAD_BYTES)
+            self._stream = io.BufferedReader(self._guard, _HEAD_BYTES + 1024)
         return self._stream
 
     def read(self) -> Iterator[Any]:
@@ -107,29 +111,36 @@ class Source:
     def record_ended(self) -> None:
         self._guard.count = 0
 
-    def texts(self) -> Iterator[str]:
-        """The text in large pieces, with every kind of line ending as a newline."""
-        text = io.TextIOWrapper(self.stream, "utf-8-sig", "replace")
-        while piece := text.read(_PIECE):
-            yield piece
+    def utf8(self, size: int | None = None) -> Iterator[bytes]:
+        """The text in UTF-8, a block at a time, with every kind of line ending as a newline."""
+        return self._decoded(self.stream, size or _PIECES_PER_BLOCK * _PIECE)
 
-    def pieces(self, boundary: str = "\n", after_line: int = 0) -> Iterator[tuple[int, str]]:
-        """The text, parted at newlines that open `boundary`, each piece with its first line's number."""
-        line, rest = 1, ""
-        for more in self.texts():
+    def texts(self) -> Iterator[str]:
+        return (block.decode() for block in self.utf8(_PIECE))
+
+    def blocks(
+        self, boundary: bytes = b"\n", after_line: int = 0, size: int | None = None
+    ) -> Iterator[tuple[int, memoryview]]:
+        """`utf8`, parted at newlines that open `boundary`, each block with its first line's number."""
+        line, rest = 1, b""
+        for more in self.utf8(size):
+            self.record_ended()  # The limit is checked below, where the line is known.
             rest += more
-            while line <= after_line and "\n" in rest:
-                line, rest = line + 1, rest.partition("\n")[2]
+            while line <= after_line and b"\n" in rest:
+                line, rest = line + 1, rest.partition(b"\n")[2]
             if (cut := rest.rfind(boundary, max(0, len(rest) - len(more) - len(boundary)))) >= 0:
-                piece, rest = rest[:cut], rest[cut + 1 :]
-                self.record_ended()
-                yield line, piece
-                line += piece.count("\n") + 1
-            elif len(rest) > MAX_RECORD_BYTES - 2 * _PIECE:
+                block, rest = memoryview(rest)[:cut], rest[cut + 1 :]
+                yield line, block
+                line += newlines(block) + 1
+            elif len(rest) > MAX_RECORD_BYTES:
                 raise self.error(TOO_LARGE, line)
         if rest and line > after_line:
-            self.unended_line = None if rest.endswith("\n") else line + rest.count("\n")
-            yield line, rest
+            self.unended_line = None if rest.endswith(b"\n") else line + newlines(rest)
+            yield line, memoryview(rest)
+
+    def pieces(self, boundary: str = "\n", after_line: int = 0) -> Iterator[tuple[int, str]]:
+        """Small `blocks`, as text."""
+        return as_text(self.blocks(boundary.encode(), after_line, _PIECE))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its ending."""
@@ -175,6 +186,27 @@ class Source:
         self._handles.close()
         self._stream = None
 
+    def _decoded(self, stream: BinaryIO, size: int) -> Iterator[bytes]:
+        after_return = False
+        try:
+            for block in self._transcoded(_read_whole_characters(stream, size)):
+                block, after_return = block.removeprefix(b"\n" if after_return else b""), block.endswith(b"\r")
+                yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+        except UnicodeDecodeError as error:
+            near = error.object[max(0, error.start - 30) : error.end].decode(errors="replace")
+            raise self.error(f"the text is cut short or mixes encodings, at {near!r}. Save it as UTF-8.") from None
+
+    def _transcoded(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        for block in blocks:
+            if block.isascii():  # Nearly every file is, and so neither pays for the import nor is copied.
+                yield block
+                continue
+            from ftfy import guess_bytes
+
+            _, self.encoding = guess_bytes(block)
+            for text in codecs.iterdecode(chain([block], blocks), self.encoding):
+                yield text.removeprefix("\ufeff").encode()
+
     def _open(self) -> BinaryIO:
         if self._path is None:
             return sys.stdin.buffer
@@ -186,6 +218,21 @@ class Source:
             raise self.error("no such file. Check the path.") from None
         except OSError as error:
             raise self.error(f"cannot open the file ({error.strerror}).") from error
+
+
+def _read_whole_characters(stream: BinaryIO, size: int) -> Iterator[bytes]:
+    while block := stream.read(size):
+        while block[-1] >= 0x80 and len(block) < size + 1024 and (more := stream.read(2)):
+            block += more
+        yield block
+
+
+def newlines(text: bytes | memoryview) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+
+
+def as_text(blocks: Iterable[tuple[int, memoryview]]) -> Iterator[tuple[int, str]]:
+    return ((line, str(block, "utf-8")) for line, block in blocks)
 
 
 def numbered_lines(pieces: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -4,7 +4,11 @@ import re
 import sys
 from functools import lru_cache
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from rmotif import ec
+from rmotif.readers.columns import NO_TEXT, Items, after_each, captured
 from rmotif.readers.records import Organism
 from rmotif.readers.uniprot import fields as uniprot
 
@@ -15,7 +19,6 @@ _ANSWERS = (
     | dict.fromkeys(("", "-", "na", "n/a"))
 )
 _FRAGMENTS = {"fragment": True, "fragments": True, "partial": True, "complete": False, "": False}
-_INTERPRO = re.compile(r"IPR\d{6}")
 _RANKED_ID = re.compile(r"(\d+)(?: \(([^)]*)\))?")
 _RANK = re.compile(r" \([a-z ]+\)(?:, |$)")
 
@@ -29,10 +32,6 @@ def fragment(text: str) -> bool | None:
     return _flag(text, _FRAGMENTS)
 
 
-def ecs_in_text(text: str) -> list[str]:
-    return uniprot.ecs_in(text, in_brackets=True)
-
-
 def spilled_ecs(text: str) -> tuple[str, ...]:
     """EC numbers typed past their own cell. Anything else there is a remark, and so is a number such as 2 or 3.5."""
     try:
@@ -41,8 +40,18 @@ def spilled_ecs(text: str) -> tuple[str, ...]:
         return ()
 
 
-def interpro_hits(text: str) -> list[tuple[str, None, None]]:
-    return [(entry, None, None) for entry in _INTERPRO.findall(text.upper())]
+def interpro_hits(cells: pa.Array) -> pa.Array:
+    found = after_each(pc.ascii_upper(cells), "IPR")
+    digits = pc.utf8_slice_codeunits(found.values, 0, 6)
+    is_entry = pc.and_(pc.ascii_is_decimal(digits), pc.equal(pc.binary_length(digits), 6))
+    entries = Items(pc.binary_replace_slice(digits, 0, 0, "IPR"), found.rows).where(is_entry)
+    return uniprot.hit_lists(entries, len(cells))
+
+
+def first_genes(cells: pa.Array) -> pa.Array:
+    """UniProt's `Gene Names` has the name, its synonyms and its locus tags, so a gene with no name opens with a tag."""
+    names = captured(cells, r"^\s*(?P<x>[^\s;]+)")
+    return pc.if_else(pc.match_substring_regex(names, r"_|\d{4}"), NO_TEXT, names)
 
 
 @lru_cache(maxsize=1 << 14)

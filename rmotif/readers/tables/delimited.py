@@ -9,23 +9,30 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from rmotif.readers.records import Columns, SideRecord
-from rmotif.readers.source import Source, numbered_lines
+from rmotif.readers.records import Columns, SideRecord, side_table
+from rmotif.readers.source import Source, as_text, numbered_lines
 from rmotif.readers.tables.header import Header, find_header
 from rmotif.readers.tables.rows import Table
+from rmotif.schemas import NAMES
 
 
 def read(source: Source) -> Iterator[Columns]:
     """Arrow splits plain text. From the first quoted cell or uneven row on, rows are split one at a time."""
     header = find_header(source.head)
     assert header is not None
-    table, pieces = Table(source, header), source.pieces(after_line=header.line)
-    for first, piece in pieces:
-        if columns := _plain_columns(piece, header):
+    table, blocks = Table(source, header), source.blocks(after_line=header.line)
+    for first, block in blocks:
+        if columns := _plain_columns(block, header):
             yield table.from_columns(columns, first + np.arange(len(columns[0])))
         else:
-            lines = numbered_lines(chain([(first, piece)], pieces))
+            lines = numbered_lines(as_text(chain([(first, block)], blocks)))
             yield from table.from_rows(split_rows(source, lines, header.separator, len(header.cells)))
+
+
+def read_side(source: Source) -> Iterator[pa.Table]:
+    """A table without sequences gives EC numbers or names to proteins from elsewhere."""
+    for records, _, _ in read(source):
+        yield side_table(**{name: records[name] for name in ("protein_id", "line", "ecs", "description", *NAMES)})
 
 
 def read_ecs(source: Source) -> Iterator[SideRecord]:
@@ -35,8 +42,8 @@ def read_ecs(source: Source) -> Iterator[SideRecord]:
             yield SideRecord([row["protein_id"]], row["line"], ecs=row["ecs"])
 
 
-def _plain_columns(text: str, header: Header) -> list[pa.Array] | None:
-    data, names = text.encode(), [*map(str, range(len(header.cells)))]
+def _plain_columns(data: memoryview, header: Header) -> list[pa.Array] | None:
+    names = [*map(str, range(len(header.cells)))]
     try:
         table = pa.csv.read_csv(
             pa.py_buffer(data),

@@ -17,6 +17,9 @@ _NAMES = {
     "description": "proteinnames description product proteinname",
     "taxon": "organismid taxonid taxid ncbitaxid ncbitaxonid taxonomyid",
     "organism": "organism",
+    "gene": "genenamesprimary geneprimary genename genesymbol gene",
+    "genes": "genenames",
+    "entry_name": "entryname",
     "lineage_ids": "taxonomiclineageids lineageids",
     "lineage_names": "taxonomiclineage taxonomiclineageall lineage",
     "reviewed": "reviewed",
@@ -56,16 +59,17 @@ class Header:
 
     @property
     def unnamed_after_ecs(self) -> list[int]:
-        """Where a second EC number lands when it is typed after the table's own separator, without quotes."""
+        """Where a second EC number lands when it is typed after the table's separator, or beyond its last name."""
         places = list(self.ecs)
+        last_named = max(place for place, cell in enumerate(self.cells) if cell.strip())
         for place, cell in enumerate(self.cells):
-            if place - 1 in places and not cell.strip():
+            if places and not cell.strip() and (place - 1 in places or place > last_named):
                 places.append(place)
         return places[len(self.ecs) :]
 
     @property
     def ends_with_ecs(self) -> bool:
-        return len(self.cells) - 1 in (*self.ecs, *self.unnamed_after_ecs)
+        return bool(self.ecs) and not "".join(self.cells[self.ecs[-1] + 1 :]).strip()
 
     @property
     def is_complete(self) -> bool:
@@ -73,9 +77,18 @@ class Header:
 
     @property
     def has_only_ecs(self) -> bool:
-        """Ids and EC numbers, and nothing that joining would lose. A table of calls does not count."""
+        return self._can_join and bool(self.ecs)
+
+    @property
+    def has_only_names(self) -> bool:
+        names = {self.places.get(meaning) for meaning in ("description", "gene", "genes")}
+        return self._can_join and not self.ecs and bool(names - {None, self.places["id"]})
+
+    @property
+    def _can_join(self) -> bool:
+        """Ids, and nothing that joining would lose. A table of calls does not count."""
         has_more = bool(self.sites) or "interpro" in self.places or "confidence" in map(_plain, self.cells)
-        return "id" in self.places and bool(self.ecs) and not has_more
+        return "id" in self.places and not has_more
 
     @property
     def is_uniprot(self) -> bool:

@@ -1,6 +1,8 @@
 """Turning the columns of a table into proteins, whether they came from TSV, CSV or a workbook."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import pyarrow.compute as pc
 
 from rmotif import ec
 from rmotif.errors import InputError
+from rmotif.readers.columns import BadValue, Items, before, each_distinct, filled, mask, parsed
 from rmotif.readers.records import Columns, records_table
 from rmotif.readers.source import Source
 from rmotif.readers.tables import cells
@@ -17,12 +20,10 @@ from rmotif.readers.uniprot import fields as uniprot
 from rmotif.schemas import RECORDS
 
 _TEXT_PER_TABLE = 1 << 20
-_JOINT = "\x1f"
+_OBSOLETE = re.compile(r"(?i)^(?:deleted|obsolete|(?:de)?merged(?: into .*)?)\.?$")
 
 
 class Table:
-    """Cells such as a lineage or an EC number repeat, so each distinct value is parsed once and not once a row."""
-
     def __init__(self, source: Source, header: Header, sheet: str | None = None) -> None:
         self._source, self._header, self._sheet = source, header, sheet
         if name := header.repeated_name():
@@ -47,6 +48,9 @@ class Table:
         header = self._header
         ids = pc.utf8_trim_whitespace(columns[header.places["id"]])
         is_protein = self._protein_rows(ids, columns, lines)
+        if (is_obsolete := self._obsolete_rows(ids, columns) & is_protein).any():
+            self._source.left_out[uniprot.OBSOLETE] += int(is_obsolete.sum())
+            is_protein &= ~is_obsolete
         if not is_protein.all():
             columns, ids, lines = (
                 [column.filter(is_protein) for column in columns],
@@ -55,34 +59,28 @@ class Table:
             )
         empty = pa.repeat("", len(ids))
 
-        def distinct(parse: Callable[..., Any], *places: int | None) -> tuple[list[Any], pa.Array]:
-            return self._distinct(
-                parse, [empty if place is None else columns[place] for place in places], places, lines
-            )
+        def texts(meaning: str) -> pa.Array:
+            return columns[header.places[meaning]] if meaning in header.places else empty
 
-        def parsed(name: str, parse: Callable[..., Any], *places: int | None) -> pa.Array:
-            values, choices = distinct(parse, *places)
-            return pa.array(values, RECORDS.field(name).type).take(choices)
+        def flags(parse: Callable[..., bool | None], *meanings: str) -> pa.Array:
+            with self._naming_cells(header.places.get(meanings[0]), lines):
+                return parsed(parse, pa.bool_(), *map(texts, meanings))
 
-        place = header.places.get
-        found = {"protein_id": ids, "line": pa.array(lines, pa.int64())}
-        found["sequence"] = columns[header.places["sequence"]] if "sequence" in header.places else empty
-        if "description" in header.places:
-            name = uniprot.first_name if header.is_uniprot else lambda text: text.strip() or None
-            found["description"] = parsed("description", name, place("description"))
-        found["reviewed"] = parsed("reviewed", cells.reviewed, place("reviewed"), place("status"))
+        found = {"protein_id": ids, "line": pa.array(lines, pa.int64()), "sequence": texts("sequence")}
+        found["description"] = (uniprot.first_names if header.is_uniprot else filled)(texts("description"))
+        found["gene"] = pc.coalesce(filled(before(texts("gene"), ";")), cells.first_genes(texts("genes")))
+        found["entry_name"] = filled(texts("entry_name"))
+        found["organism"] = parsed(uniprot.scientific_name, pa.string(), texts("organism"))
+        found["reviewed"] = flags(cells.reviewed, "reviewed", "status")
         if "fragment" in header.places:
-            found["fragment"] = parsed("fragment", cells.fragment, place("fragment"))
-        ecs = [parsed("ecs", ec.parse, column) for column in header.ecs]
-        ecs += [parsed("ecs", cells.spilled_ecs, column) for column in header.unnamed_after_ecs]
-        if header.is_uniprot:
-            ecs += [parsed("ecs", cells.ecs_in_text, place(text)) for text in ("description", "reactions")]
-        found["ecs"] = _joined_lists(ecs, len(ids))
-        found["hits"] = parsed("hits", cells.interpro_hits, place("interpro"))
+            found["fragment"] = flags(cells.fragment, "fragment")
+        found["ecs"] = self._ecs(columns, lines)
+        found["hits"] = cells.interpro_hits(texts("interpro"))
         found["sites"] = self._sites(columns, lines)
-        organisms, choices = distinct(
-            cells.organism, *map(place, ("taxon", "organism", "lineage_ids", "lineage_names"))
-        )
+        with self._naming_cells(header.places.get("taxon", header.places.get("lineage_ids")), lines):
+            organisms, choices = each_distinct(
+                cells.organism, *map(texts, ("taxon", "organism", "lineage_ids", "lineage_names"))
+            )
         return Columns(records_table(**found), organisms, choices)
 
     def cell(self, place: int, line: int) -> str:
@@ -112,19 +110,43 @@ class Table:
                 is_protein[row] = False
         return is_protein
 
-    def _distinct(
-        self, parse: Callable[..., Any], texts: list[pa.Array], places: Sequence[int | None], lines: np.ndarray
-    ) -> tuple[list[Any], pa.Array]:
-        """`parse` of each distinct combination of these cells, and which of those each row has."""
-        encoded = pc.dictionary_encode(pc.binary_join_element_wise(*texts, _JOINT) if len(texts) > 1 else texts[0])
-        values: list[Any] = []
+    def _obsolete_rows(self, ids: pa.Array, columns: Sequence[pa.Array]) -> np.ndarray:
+        """UniProt sends a deleted or merged entry as a row with that word for its name, and no sequence."""
+        header, is_obsolete = self._header, np.zeros(len(ids), bool)
+        if not header.is_uniprot:
+            return is_obsolete
+        if not header.is_complete:
+            names = columns[header.places["description"]] if "description" in header.places else ids
+            return mask(pc.match_substring_regex(names, _OBSOLETE.pattern))
+        always_given = [
+            header.places[meaning] for meaning in ("reviewed", "organism", "taxon") if meaning in header.places
+        ]
+        for row in np.flatnonzero(pc.binary_length(columns[header.places["sequence"]]).to_numpy() == 0):
+            texts = [column[row].as_py().strip() for column in columns]
+            is_bare = bool(always_given) and set(texts) <= {"", ids[row].as_py()}
+            is_obsolete[row] = is_bare or any(map(_OBSOLETE.match, texts))
+        return is_obsolete
+
+    @contextmanager
+    def _naming_cells(self, place: int | None, lines: np.ndarray) -> Iterator[None]:
         try:
-            for text in encoded.dictionary.to_pylist():
-                values.append(parse(*text.split(_JOINT, len(texts) - 1)))
-        except ValueError as error:
-            line = int(lines[pc.index(encoded.indices, len(values)).as_py()])
-            raise self._error(next(place for place in places if place is not None), line, str(error)) from None
-        return values, encoded.indices
+            yield
+        except BadValue as error:
+            raise self._error(place or 0, int(lines[error.row]), str(error)) from None
+
+    def _ecs(self, columns: Sequence[pa.Array], lines: np.ndarray) -> pa.Array:
+        header, kind, found = self._header, RECORDS.field("ecs").type, []
+        for place in (*header.ecs, *header.unnamed_after_ecs):
+            with self._naming_cells(place, lines):
+                found.append(
+                    Items.of(parsed(ec.parse if place in header.ecs else cells.spilled_ecs, kind, columns[place]))
+                )
+        # A table of names alone must not change what is an enzyme.
+        for meaning, opening in (("description", "(EC "), ("reactions", "EC=")):
+            if header.is_uniprot and meaning in header.places and (header.is_complete or header.ecs):
+                with self._naming_cells(header.places[meaning], lines):
+                    found.append(uniprot.ecs_after(opening, columns[header.places[meaning]]))
+        return Items.merged(*found).lists(len(lines)) if found else pa.nulls(len(lines), kind)
 
     def _sites(self, columns: Sequence[pa.Array], lines: np.ndarray) -> pa.Array:
         """Row by row, as what is left out is counted."""
@@ -162,13 +184,3 @@ class Table:
 
 def _is_spill(text: str) -> bool:
     return not text.strip() or bool(cells.spilled_ecs(text))
-
-
-def _joined_lists(lists: list[pa.Array], rows: int) -> pa.Array:
-    """Each row's lists of text, end to end."""
-    if not lists:
-        return pa.nulls(rows, pa.list_(pa.string()))
-    owners = np.concatenate([pc.list_parent_indices(column).to_numpy() for column in lists])
-    order = np.argsort(owners, kind="stable")
-    offsets = np.searchsorted(owners[order], np.arange(rows + 1)).astype(np.int32)
-    return pa.ListArray.from_arrays(offsets, pa.concat_arrays([column.flatten() for column in lists]).take(order))

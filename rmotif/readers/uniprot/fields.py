@@ -3,8 +3,13 @@
 import re
 from collections import Counter
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from rmotif import ec
+from rmotif.readers.columns import BadValue, Items, after_each, captured, filled, parsed
 from rmotif.readers.records import Site
+from rmotif.schemas import RECORDS
 
 # Since release 2022_03, BINDING has absorbed the three after it.
 SITE_KINDS = {
@@ -15,6 +20,7 @@ SITE_KINDS = {
     "CA_BIND": "binding",
 }
 ON_ISOFORM = "sites on another isoform"
+OBSOLETE = "obsolete entries"
 UNPLACED = "sites at an unknown position"
 
 _EC = re.compile(r"(EC=|\(EC )(\d+\.[\d-]+\.[\d-]+\.(?:n?\d+|-))")
@@ -35,6 +41,32 @@ _COMMON_NAME = re.compile(r" \((?!strain |isolate |serotype |subtype )(?:[^()]|\
 def ecs_in(text: str, *, in_brackets: bool) -> list[str]:
     """The numbers written `EC=1.1.1.1`, and if asked `(EC 1.1.1.1)`, as in TSV and in flat files before 2008."""
     return [ec.normalise(number) for opening, number in _EC.findall(text) if in_brackets or opening == "EC="]
+
+
+def ecs_after(opening: str, texts: pa.Array) -> Items:
+    """The numbers written `EC=1.1.1.1`, or `(EC 1.1.1.1)` as in TSV and in flat files before 2008."""
+    numbers = after_each(texts, opening).apply(captured, r"^(?P<x>\d+\.[\d-]+\.[\d-]+\.(?:n?\d+|-))")
+    return normal_ecs(numbers)
+
+
+def normal_ecs(numbers: Items) -> Items:
+    try:
+        return Items(parsed(lambda text: ec.normalise(text.strip()), pa.string(), numbers.values), numbers.rows)
+    except BadValue as error:
+        raise BadValue(str(error), int(numbers.rows[error.row])) from None
+
+
+def hit_lists(entries: Items, count: int) -> pa.Array:
+    """UniProt gives no positions."""
+    nowhere = pa.nulls(len(entries.rows), pa.int32())
+    hits = pa.StructArray.from_arrays([entries.values, nowhere, nowhere], type=RECORDS.field("hits").type.value_type)
+    return Items(hits, entries.rows).lists(count)
+
+
+def first_names(names: pa.Array) -> pa.Array:
+    """Without the EC numbers, alternative names and parts that follow."""
+    rest = r"(?s)(?: \(EC \d| \[(?:Includes|Cleaved into|Contains):| \(Fragments?\)).*"
+    return filled(pc.ascii_trim(pc.replace_substring_regex(names, rest, ""), " ."))
 
 
 def site(kind: str, start: int, stop: int, note: str | None, ligand: str | None = None) -> Site:

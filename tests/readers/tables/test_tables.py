@@ -156,3 +156,34 @@ def test_a_uniprot_export_that_stops_in_the_middle_of_a_row_is_refused(empty, tm
         empty.load(tmp_path / "cut.tsv", batch="cut")
     (tmp_path / "unended.tsv").write_text(whole[:-1])
     assert empty.load(tmp_path / "unended.tsv", batch="whole").enzymes == 2
+
+
+@pytest.mark.parametrize("columns", [["id", "sequence", "EC"], ["id", "EC", "sequence"]])
+def test_an_ec_beyond_the_last_named_column_is_kept(write, columns):
+    first, second = {"id": "001", "sequence": A, "EC": "1.1.1.1"}, {"id": "NA", "sequence": B, "EC": ""}
+    rows = [columns, [*map(first.get, columns), "", "2.7.1.-", "checked"], [*map(second.get, columns), "2", "", ""]]
+    saved_as_csv = "".join(",".join(row + [""] * (6 - len(row))) + "\n" for row in rows)
+    assert read(write(workbook(*rows))).rows == read(write(saved_as_csv)).rows == read(write(CLEAN)).rows
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("rows_before", [0, 4000], ids=["at the top", "after a megabyte"])
+def test_excels_encodings(write, encoding, rows_before):
+    name = "prot\u00e9ine kinase \u00b5 \u2013 \u201cA\u201d"
+    rows = ["id\tdescription\tsequence", *(f"p{i}\tx\t{A}" for i in range(rows_before)), f"L_1\t{name}\t{B}"]
+    found = read(write("\r\n".join(rows).encode(encoding)))
+    assert found.column("protein_id", "description", "sequence")[rows_before:] == [("L_1", name, B)]
+
+
+@pytest.mark.parametrize("name", ["deleted", "Deleted.", "merged", "Merged into P1.", ""])
+def test_obsolete_entries_are_left_out_and_counted(write, name):
+    table = f"Entry\tReviewed\tProtein names\tSequence\nP1\treviewed\tDeleted in cancer\t{A}\nP2\t\t{name}\t\n"
+    found = read(write(table))
+    assert found.column("protein_id") == ["P1"]
+    assert found.notes[0].endswith("obsolete entries, left out: 1.")
+
+
+def test_a_gene_without_a_name_is_not_named_after_its_locus_tag(write):
+    genes = {"a": "trpA BSU22630", "b": "BSU22640", "c": "MBR_12 x", "d": "H4C1; H4C2 H4/I", "e": ""}
+    table = "Entry\tGene Names\tSequence\n" + "".join(f"{name}\t{cell}\t{A}\n" for name, cell in genes.items())
+    assert read(write(table)).column("gene") == ["trpA", None, None, "H4C1", None]
