@@ -8,14 +8,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rmotif.constants import REFERENCE
-from rmotif.errors import RmotifError
+from rmotif.errors import InputError, RmotifError
 from rmotif.fetching import vocabularies
 from rmotif.fetching.client import Client
 from rmotif.fetching.search import SWISS_PROT, UNIPROT, Search, State
 from rmotif.progress import Progress
 from rmotif.readers.inputs import open_inputs
+from rmotif.readers.uniprot.fields import OBSOLETE
 from rmotif.store.connection import connect, transaction
 from rmotif.store.loading import Loaded, load_inputs
+
+# A proteome that has moved to UniParc leaves some entries behind. Few cellular organisms have so few proteins.
+_SMALL_PROTEOME = 1000
 
 
 def fetch(
@@ -50,7 +54,7 @@ def fetch(
             resume = " Run the same command to go on from here." if entries.with_suffix(".json").exists() else ""
             raise RmotifError(f"{error} The database is unchanged.{resume}") from error
         try:
-            loaded = _load(database, {entries: search.location} | urls, state, batch, progress)
+            loaded = _load(database, {entries: search.location} | urls, search, state, batch, progress)
         except _Unusable:
             shutil.rmtree(entries.parent)
             raise
@@ -64,7 +68,9 @@ class _Unusable(RmotifError):
     """The download itself is at fault, so that the next fetch must not resume from it."""
 
 
-def _load(database: Path, urls: dict[Path, str], state: State, batch: str, progress: Progress) -> Loaded:
+def _load(
+    database: Path, urls: dict[Path, str], search: Search, state: State, batch: str, progress: Progress
+) -> Loaded:
     with connect(database, write=True) as connection, transaction(connection):
         try:
             with open_inputs(urls) as inputs:
@@ -73,12 +79,16 @@ def _load(database: Path, urls: dict[Path, str], state: State, batch: str, progr
                 for source in inputs.of_batch:
                     source.release = state.release
                 loaded = load_inputs(connection, inputs, batch, replace=True, progress=progress, keep_additions=True)
-        except RmotifError as error:
-            raise _Unusable(f"{error} The database is unchanged.") from error
-        if loaded.added != state.total:
+        except InputError as error:
+            if error.file not in urls.values() or error.file == search.location:
+                raise _Unusable(f"{error}{search.if_short} The database is unchanged.") from error
+            raise RmotifError(f"{error} The database is unchanged, and the download is kept.") from error
+        obsolete = sum(source.left_out[OBSOLETE] for source in inputs.of_batch)
+        if loaded.added + obsolete != state.total:
             raise _Unusable(
-                f"UniProt announced {state.total:,} entries and sent {loaded.added:,} distinct ones. "
-                "The database is unchanged. Fetch again."
+                f"UniProt announced {state.total:,} entries and sent {loaded.added + obsolete:,} distinct ones."
+                f"{search.if_short} The database is unchanged. Fetch again."
             )
-    progress.note(f"Fetched {state.total:,} entries of UniProt release {state.release or 'unknown'}.")
+    advice = search.if_short if obsolete or loaded.added < _SMALL_PROTEOME else ""
+    progress.note(f"Fetched {loaded.added:,} entries of UniProt release {state.release or 'unknown'}.{advice}")
     return loaded

@@ -3,6 +3,8 @@
 import gzip
 import json
 import os
+import re
+import time
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -17,10 +19,14 @@ from rmotif.progress import Progress
 UNIPROT = "https://rest.uniprot.org"
 SWISS_PROT = "reviewed:true"
 FIELDS = (
-    "accession,reviewed,protein_name,organism_name,organism_id,lineage,lineage_ids,fragment,ec,"
-    "cc_catalytic_activity,ft_act_site,ft_binding,xref_interpro,sequence"
+    "accession,reviewed,id,protein_name,gene_primary,organism_name,organism_id,lineage,lineage_ids,fragment,"
+    "ec,cc_catalytic_activity,ft_act_site,ft_binding,xref_interpro,sequence"
 )
 _PAGE_SIZE = 500
+_IN_UNIPARC = (
+    " Since release 2026_02, most proteomes that are not reference proteomes are only in UniParc. If this one should "
+    "have more proteins, download its FASTA from UniParc and `rmotif load` that."
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,8 @@ class Search:
     def __init__(self, base_url: str, query: str) -> None:
         self._query, self._endpoint = query, f"{base_url}/uniprotkb/search"
         self.location = f"{self._endpoint}?{urlencode({'query': query})}"
+        # What to add to any message about an empty or short answer.
+        self.if_short = _IN_UNIPARC if re.search(r"proteome\w*\s*:", query, re.IGNORECASE) else ""
         self._first_url = f"{self.location}&{urlencode({'format': 'tsv', 'fields': FIELDS, 'size': _PAGE_SIZE})}"
 
     def download(self, client: Client, file: Path, progress: Progress) -> State:
@@ -63,15 +71,25 @@ class Search:
             return self._go_on(client, file, state, progress)
         except _Outdated as reason:
             progress.note(f"{reason} Starting again.")
+        try:
             return self._go_on(client, file, State(self._first_url), progress)
+        except _Outdated as error:
+            raise RmotifError(f"{error}{self.if_short}") from error
 
     def _go_on(self, client: Client, file: Path, state: State, progress: Progress) -> State:
+        started = time.monotonic()
         # A finished download that was never loaded may be of an earlier release, so one page is always asked for.
         page = self._page(client, state if state.next_url else State(self._first_url), state)
         if not state.next_url:
             return state
         if not page.total:
-            raise Refused(f"UniProt has no entries for the query {self._query!r}. Check it on UniProt's website.")
+            advice = f"Check it on UniProt's website.{self.if_short}"
+            raise Refused(f"UniProt has no entries for the query {self._query!r}. {advice}")
+        if page.next_url and page.rows:
+            entries = page.total - state.entries - len(page.rows)
+            seconds = (time.monotonic() - started) * entries / len(page.rows)
+            left = f"{seconds / 60:,.0f} minutes" if seconds >= 90 else f"{max(seconds, 1):.0f} s"
+            progress.note(f"{entries:,} more entries to download: about {left} left, at the speed of this page.")
         with progress.task("Downloading", page.total - state.entries, "entries") as advance:
             while True:
                 _append(file, state, page)

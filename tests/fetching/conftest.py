@@ -13,7 +13,7 @@ from tests.store.loading.support import VOCABULARIES
 
 __all__ = ["blank_path", "empty"]
 
-HEADER = "Entry\tReviewed\tOrganism (ID)\tTaxonomic lineage (Ids)\tEC number\tSequence\n"
+HEADER = "Entry\tReviewed\tProtein names\tOrganism (ID)\tTaxonomic lineage (Ids)\tEC number\tSequence\n"
 PAGE = 10
 
 
@@ -56,7 +56,7 @@ def uniprot(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.rows = [
-            f"{name}\treviewed\t562\t2 (domain), 561 (genus)\t1.1.1.1\t{sequence}\n"
+            f"{name}\treviewed\tA name\t562\t2 (domain), 561 (genus)\t1.1.1.1\t{sequence}\n"
             for name, sequence in list(QUERIES.items())[:25]
         ]
         server.files, server.release, server.missing = dict(VOCABULARIES), "2026_01", 0

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from rmotif.cli.app import main
@@ -106,3 +108,45 @@ def test_a_new_fetch_keeps_a_labs_additions(empty, uniprot, tmp_path):
 def test_a_link_to_another_server_is_asked_of_the_named_one(uniprot):
     link = Search(uniprot.url, "x")._next("https://elsewhere.invalid/uniprotkb/search?cursor=1,2")
     assert link == f"{uniprot.url}/uniprotkb/search?cursor=1,2"
+
+
+def test_an_odd_line_in_an_optional_vocabulary_costs_only_that_vocabulary(empty, uniprot, capsys):
+    uniprot.files["ec2go"] += "an odd line\n"
+    assert main(["fetch", "--db", str(empty.path)]) == 0
+    assert (ids(empty), query(empty, "FROM ec_go"), len(query(empty, "FROM interpro_go"))) == (IDS, [], 1)
+    messages = capsys.readouterr().err
+    assert re.search(r"/ec2go, line 4: .*Going on without ec2go", messages)
+    assert re.search(r"15 more entries to download: about \d+ s left", messages)
+
+
+def test_an_odd_line_in_a_needed_vocabulary_stops_before_the_download_and_keeps_its_pages(empty, uniprot):
+    uniprot.faults = {20: [503] * 7}
+    with pytest.raises(RmotifError):
+        empty.fetch()
+    uniprot.files["entry.list"] += "an odd line\n"
+    uniprot.asked.clear()
+    with pytest.raises(RmotifError, match=r"/entry.list, line 4.*--no-vocabularies"):
+        empty.fetch()
+    empty.fetch(vocabularies=False)
+    assert (ids(empty), starts(uniprot)) == (IDS, [20])
+
+
+def test_deleted_entries_are_no_proteins(empty, uniprot, capsys):
+    uniprot.rows[3] = f"{IDS[3]}\t\tdeleted\t\t\t\t\n"
+    assert main(["fetch", "--query", "accession:X", "--batch", "mine", "--db", str(empty.path)]) == 0
+    assert ids(empty, "mine") == IDS[:3] + IDS[4:]
+    messages = capsys.readouterr().err
+    assert "obsolete entries, left out: 1" in messages
+    assert "UniParc" not in messages
+
+
+@pytest.mark.parametrize(
+    ("rows", "missing", "succeeds"),
+    [(0, 0, False), (3, 0, True), (3, 4000, False), (None, 0, False)],
+    ids=["empty", "few", "fewer than announced", "all deleted"],
+)
+def test_an_empty_or_short_proteome_points_to_uniparc(empty, uniprot, capsys, rows, missing, succeeds):
+    uniprot.rows = ["P1\t\tdeleted\t\t\t\t\n"] if rows is None else uniprot.rows[:rows]
+    uniprot.missing = missing
+    assert (main(["fetch", "--query", "proteome:UP1", "--batch", "mine", "--db", str(empty.path)]) == 0) == succeeds
+    assert "UniParc" in capsys.readouterr().err
