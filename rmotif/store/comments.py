@@ -17,6 +17,11 @@ _SHARED_COLUMNS = {
     "family_id": "Id of the family.",
     "rule_id": "Id of the rule.",
     "interpro_id": "Accession of the InterPro entry.",
+    "pathway_id": "Id of the pathway, such as ULS00016.",
+    "pathway": "Name of the pathway.",
+    "part_of": "The wider pathways that it is a route of, such as glycolysis.",
+    "step": "Place of the step in its pathway.",
+    "step_name": "What the step does.",
     "ec": "EC number.",
     "ec_name": "Name of the EC number, where the vocabulary is loaded.",
 }

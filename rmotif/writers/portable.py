@@ -7,17 +7,17 @@ from typing import BinaryIO
 
 from rmotif.calling.model import MODEL_TABLES
 from rmotif.errors import RmotifError
+from rmotif.store import vocabularies
 from rmotif.store.connection import Connection, connect, transaction
 from rmotif.store.statements import statement
-
-_VOCABULARIES = ("enzymes", "interpro_entries", "interpro_parents", "interpro_go", "ec_go", "taxa")
 
 
 def write(file: BinaryIO, source: Connection) -> None:
     if file.isatty():
         raise RmotifError("A database is not text for a terminal. Pass -o model.duckdb.")
-    queries = {table: f"FROM {table} ORDER BY rowid" for table in (*MODEL_TABLES, *_VOCABULARIES)}
+    queries = {table: f"FROM {table} ORDER BY rowid" for table in (*MODEL_TABLES, *vocabularies.TABLES, "taxa")}
     queries |= {"models": "FROM models WHERE is_current", "stored_sources": statement("export/vocabulary_sources")}
+    queries["stored_steps"] = statement("export/portable_steps")
     with TemporaryDirectory(prefix="rmotif-") as folder:
         path = Path(folder, "portable.duckdb")
         with connect(path, write=True) as copy, transaction(copy):

@@ -1,7 +1,23 @@
-"""The lists that name and relate EC numbers and InterPro entries."""
+"""The lists that name and relate EC numbers, InterPro entries, reactions and pathways."""
 
 from rmotif.readers.openings import COMMENTS, TITLE, Format, Holds
 
+_RHEA = r'"?(?i:RHEA_ID\W+DIRECTION\W+MASTER_ID\W+ID)'
+_RHEA_ROW = rf"{_RHEA}\W+\d+\W+\w\w\W+\d+\W+"  # Rhea's files for single databases all have one header.
+_LINKS = "vocabularies.rhea:read_links"
+_CELL = r'[ "#]*(?i:%s)[ "]*[\t,;|\n]'
+_PATHWAY, _STEP = _CELL % r"pathways?(?:[ _-]?(?:id|name))?", _CELL % r"steps?(?:[ _-]?(?:id|name|number|no\.?))?"
+_LATER = r"(?:.*[\t,;|])?"
+
+UNIPATHWAY = Format(
+    "UniPathway", Holds.VOCABULARY, "vocabularies.unipathway", r"format-version:(?s:.*?)(?i:unipathway|ontology: upa)"
+)
+PATHWAY_TABLE = Format(
+    "pathway definitions",
+    Holds.VOCABULARY,
+    "vocabularies.pathway_table",
+    rf"(?:.*\n){{0,20}}?(?:(?={_LATER}{_PATHWAY}){_LATER}{_STEP}|{_PATHWAY}(?<!\n))",
+)
 FORMATS = (
     Format(
         "ENZYME",
@@ -26,4 +42,11 @@ FORMATS = (
         rf"{COMMENTS}InterPro:IPR\d{{6}} .*> GO:",
     ),
     Format("ec2go", Holds.VOCABULARY, "vocabularies.go_mappings:read_ec", rf"{COMMENTS}EC:\S+ > GO:"),
+    Format("Rhea cross-references", Holds.VOCABULARY, _LINKS, rf"{_RHEA}\W+(?i:DB)\b"),
+    Format("Rhea EC numbers", Holds.VOCABULARY, _LINKS, rf"{_RHEA_ROW}\d\.\d+\.\d+\."),
+    Format("Rhea KEGG ids", Holds.VOCABULARY, _LINKS, rf"{_RHEA_ROW}R\d{{5}}\b"),
+    Format("Rhea MetaCyc ids", Holds.VOCABULARY, _LINKS, rf"{_RHEA_ROW}.*RXN"),
+    Format("Rhea directions", Holds.VOCABULARY, "vocabularies.rhea:read_directions", r'"?(?i:RHEA_ID_MASTER\W+RHEA)'),
+    UNIPATHWAY,
+    PATHWAY_TABLE,
 )

@@ -16,17 +16,17 @@ class Enzyme(NamedTuple):
     name: str | None
     state: str = "active"
     successors: list[str] | None = None
+    synonyms: list[str] | None = None
 
 
 def read_entries(source: Source) -> Iterator[Enzyme]:
-    """Only ID and DE lines are read. The DR lines list Swiss-Prot's answers, which must not reach a model."""
+    """Only ID, DE and AN lines are read. The DR lines list Swiss-Prot's answers, which must not reach a model."""
     source.release = _release(r"Release of (\S+)", source)
     for first, lines in source.entries():
         numbers = [line[5:].strip() for line in lines if line.startswith("ID ")]
         if not numbers:
             continue
-        parts = [line[5:] for line in lines if line.startswith("DE ")]
-        name = "".join(part if part.endswith("-") else part + " " for part in parts).strip().removesuffix(".")
+        name = _joined(lines, "DE ").replace("\n", " ").strip().removesuffix(".")
         with source.parsing("this entry", first):
             number = ec.normalise(numbers[0])
         if name.startswith("Transferred entry"):
@@ -34,7 +34,7 @@ def read_entries(source: Source) -> Iterator[Enzyme]:
         elif name.startswith("Deleted entry"):
             yield Enzyme(number, None, "deleted")
         else:
-            yield Enzyme(number, name or None)
+            yield Enzyme(number, name or None, synonyms=_joined(lines, "AN ").split(".\n")[:-1] or None)
 
 
 def read_classes(source: Source) -> Iterator[Enzyme]:
@@ -50,6 +50,12 @@ def read_classes(source: Source) -> Iterator[Enzyme]:
                 number, name = ec.normalise(found[1].replace(" ", "")), found[2].strip()
     if number:
         yield Enzyme(number, name.removesuffix("."))
+
+
+def _joined(lines: list[str], code: str) -> str:
+    """The lines of one kind. A name runs on until its full stop, and breaks after a hyphen or at a space."""
+    parts = [line[5:] for line in lines if line.startswith(code)]
+    return "".join(part + {"-": "", ".": "\n"}.get(part[-1:], " ") for part in parts)
 
 
 def _release(pattern: str, source: Source) -> str | None:

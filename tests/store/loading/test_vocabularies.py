@@ -7,7 +7,7 @@ def test_each_vocabulary_loads_without_a_batch_and_replaces_itself(empty, write)
     files = [write(text) for text in VOCABULARIES.values()]
     empty.load(*files)
     empty.load(*reversed(files), batch="reference", replace=True)
-    assert query(empty, "FROM enzymes ORDER BY ec") == [
+    assert query(empty, "SELECT * EXCLUDE synonyms FROM enzymes ORDER BY ec") == [
         ("1.-.-.-", "Oxidoreductases", "active", None),
         ("1.1.1.1", "Alcohol dehydrogenase", "active", None),
         ("1.1.1.2", "A long name with 3-oxo in it", "active", None),
@@ -23,7 +23,10 @@ def test_each_vocabulary_loads_without_a_batch_and_replaces_itself(empty, write)
         ("4", "1"),
     ]
     assert query(empty, "FROM interpro_go") == [("IPR000001", "GO:0004022")]
-    assert query(empty, "FROM ec_go ORDER BY 1") == [("1.1.-.-", "GO:0016614"), ("1.1.1.1", "GO:0004022")]
+    assert query(empty, "FROM ec_go ORDER BY 1") == [
+        ("1.1.-.-", "GO:0016614", "a class", True),
+        ("1.1.1.1", "GO:0004022", "an activity", False),
+    ]
     releases = query(empty, "SELECT list(release ORDER BY source_key) FROM stored_sources")
     assert releases == [(["01-Jan-2020", "02-Feb-2020", None, None, "2020-03-04", "2020-03-05"],)]
     assert query(empty, "FROM stored_batches") == query(empty, "FROM stored_ecs") == []
