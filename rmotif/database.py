@@ -90,24 +90,29 @@ class Database:
         rules: RuleSettings | None = None,
         include_fragments: bool = False,
         include_unreviewed: bool = False,
+        non_enzymes: bool = False,
         threads: int | None = None,
+        memory: str | int | None = None,
     ) -> TrainingSummary:
         """Make the files the batch `reference`, and learn from it. After an error, both stay as they were.
 
-        `rules` are the miner's settings, in place of those of the `preset`.
+        `rules` are the miner's settings, in place of those of the `preset`. `non_enzymes` says that the reference's
+        FASTA files without EC numbers hold non-enzymes.
         """
         from rmotif.rules import settings as presets
         from rmotif.training.settings import TrainingSettings
         from rmotif.training.transaction import train
 
         settings = TrainingSettings(include_fragments, include_unreviewed, rules=rules or presets.preset(preset))
-        return train(self.path, files, settings, threads, self.progress)
+        return train(self.path, files, settings, threads, self.progress, memory=memory, non_enzymes=non_enzymes)
 
     def annotate(
         self,
         *files: File,
         batch: str | None = None,
+        genomes: bool = False,
         taxon: str | int | None = None,
+        genetic_code: int | None = None,
         fast: bool = False,
         fragments: bool = False,
         output: File | None = None,
@@ -123,6 +128,10 @@ class Database:
         chunk_size: int | None = None,
     ) -> Summary:
         """Annotate the proteins in `files`, or the loaded `batch`. The summary's `calls()` are an Arrow table.
+
+        With `genomes`, `files` are files or folders, and each genome becomes a batch. One that cannot be read does not
+        stop the rest: the summary's `genomes` and `failed` tell. `genetic_code` is NCBI's translation table, for a
+        GFF3 that names none.
 
         `fast` searches less deeply, for huge batches. `fragments` takes proteins that the input does not mark either
         way for parts of their genes, as in a metagenome.
