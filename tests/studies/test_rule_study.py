@@ -32,7 +32,7 @@ def database(tmp_path_factory):
     database.load(write_uniprot_table(folder / "tested.tsv", tested), batch="tested")
     with connect(database.path, write=True) as connection:
         connection.execute("INSERT INTO interpro_go VALUES (?, 'GO:1'), (?, 'GO:2')", [E, A])
-        connection.execute("INSERT INTO ec_go VALUES ('1.1.1.1', 'GO:1'), ('1.-.-.-', 'GO:2')")
+        connection.execute("INSERT INTO ec_go (ec, go_id) VALUES ('1.1.1.1', 'GO:1'), ('1.-.-.-', 'GO:2')")
     return database
 
 
