@@ -39,7 +39,7 @@ def mine(
         connection.register("settings", _settings_row(settings))
         for name, table in vars(vocabulary or Vocabulary()).items():
             connection.register(name, table)
-        connection.execute(statement("rules/strength"))
+        connection.execute(statement("rules/strength")).execute(statement("rules/written_order"))
         _run(connection, "clades", "entry_ancestors", "found_rules")
 
         # Having no InterPro entry mostly means that nobody looked, so such proteins count for motif rules only.
@@ -58,6 +58,8 @@ def _apriori(connection: Connection, settings: RuleSettings) -> None:
     for size in range(1, settings.max_items + 1):
         if size > 1:
             _run(connection, "next_candidates")
+        if 1 < size < settings.max_items:
+            _run(connection, "next_proposals")
         _run(connection, "frequent", "keep_rules")
 
 
