@@ -128,6 +128,11 @@ ANNOTATIONS = pa.schema(
         ("lost_ec", pa.string()),
         ("lost_site", pa.string()),
         ("note", pa.string()),
+        ("product", pa.string()),
+        ("gene", pa.string()),
+        ("nearest_name", pa.string()),
+        ("nearest_organism", pa.string()),
+        ("batch", pa.string()),
     ]
 )
 

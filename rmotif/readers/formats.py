@@ -26,6 +26,9 @@ _BY_OPENING = (
     *genomes.FORMATS,
 )
 _REFUSALS = {
+    r'"?(?i:RHEA_ID\W)': "this is one of Rhea's files that rmotif has no use for. Load rhea2xrefs.tsv.",
+    "format-version:": "this ontology is not UniPathway. The only OBO file that rmotif reads is upa.obo.",
+    r"(?s:.{200,257})ustar(?:\x0000|  \x00)": "this is a tar archive. Unpack it, and name the files in it.",
     r"\Z": "the file is empty. Check the step that wrote it.",
     rf"{XML}<!DOCTYPE\s+(?!(?i:html))": "this XML has a DOCTYPE, which can declare entities, so it is not read. "
     "UniProt and InterProScan write none: use their file as it came.",

@@ -39,7 +39,7 @@ class Reading:
             for records in stored:
                 ordinals = self._number(records).ordinals
                 if sides:
-                    yield to_chunk(sides.join(records), ordinals, self._numbering.count, 0, self.taxonomy)
+                    yield to_chunk(sides.join(records), ordinals, self._numbering.count, -1, self.taxonomy)
             for number, (records, is_last) in enumerate(self._regrouped(self._record_tables(first_source))):
                 first_ordinal = self._numbering.count
                 numbered = self._number(records)

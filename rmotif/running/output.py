@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rmotif.calling.names import Names
 from rmotif.progress import Progress
 from rmotif.readers.chunks import Chunk
 from rmotif.readers.inputs import Inputs
@@ -24,23 +25,26 @@ from rmotif.writers.destination import as_destination
 class Output:
     """Rows go to the `writer`, else to the list `held`; with neither, the store has them."""
 
-    enzymes: pa.Table
+    names: Names | None  # None if no rows are wanted.
     writer: CallsWriter | None = None
     held: list[pa.Table] | None = None
     present_ecs: dict[str, str] = field(default_factory=dict)  # The present number of each transferred one.
+    batch: str | None = None  # For rows whose batch `write` is not told.
 
-    def write(self, chunk: Chunk, calls: pa.Table) -> None:
+    def write(self, chunk: Chunk, calls: pa.Table, batch: str | None = None) -> None:
         if self.writer and len(calls):
-            self.writer.write(self._rows(chunk, calls, self.writer.needs_proteins))
+            self.writer.write(self._rows(chunk, calls, batch, self.writer.needs_proteins))
         elif self.held is not None and len(calls):
-            self.held.append(self._rows(chunk, calls, False).select(ANNOTATIONS.names).cast(ANNOTATIONS))
+            self.held.append(self._rows(chunk, calls, batch, False).select(ANNOTATIONS.names).cast(ANNOTATIONS))
 
-    def _rows(self, chunk: Chunk, calls: pa.Table, with_proteins: bool) -> pa.Table:
+    def _rows(self, chunk: Chunk, calls: pa.Table, batch: str | None, with_proteins: bool) -> pa.Table:
+        assert self.names
         proteins = chunk.proteins.select(["protein_id", "note"]).take(calls["row"])
         reason, note = calls["reason"], proteins["note"]
         added = {
             "protein_id": proteins["protein_id"],
-            "ec_name": self.enzymes["name"].take(pc.index_in(calls["ec"], self.enzymes["ec"])),
+            **self.names.of(calls),
+            "batch": pa.repeat(pa.scalar(batch or self.batch, pa.string()), len(calls)),
             "motif_ids": _ids("M", calls["motif_keys"]),
             "rule_ids": _ids("R", calls["rule_keys"]),
             "note": pc.coalesce(pc.binary_join_element_wise(reason, note, "; "), reason, note),
@@ -64,9 +68,9 @@ class Output:
 def open_output(
     connection: Connection, database: Path, inputs: Inputs, request: Request, progress: Progress
 ) -> Iterator[Output]:
-    enzymes = connection.sql("SELECT ec, name FROM enzymes").to_arrow_table()
+    batch = request.batch or next((Path(source.location).name.partition(".")[0] for source in inputs.proteins), None)
     if request.output is None:
-        yield Output(enzymes, held=None if request.store else [])
+        yield Output(None) if request.store else Output(Names.read(connection), held=[], batch=batch)
         return
     locations = [source.location for source in (*inputs.of_batch, *inputs.vocabularies)]
     if not inputs.proteins and request.batch:
@@ -85,7 +89,7 @@ def open_output(
     ) as writer:
         transferred = "SELECT ec, present_ec FROM present_ecs WHERE present_ec IS NOT NULL"
         present_ecs = dict(connection.execute(transferred).fetchall()) if writer.needs_proteins else {}
-        yield Output(enzymes, writer, present_ecs=present_ecs)
+        yield Output(Names.read(connection), writer, present_ecs=present_ecs, batch=batch)
 
 
 def stored_rows(database: Path, batch: str, proteins: int) -> pa.Table:

@@ -1,7 +1,7 @@
 """A batch's life in the store: created, filled chunk by chunk, finished, deleted. Callers hold the transaction."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -34,6 +34,7 @@ class Added(NamedTuple):
 
     anything: bool
     evidence: bool
+    names: bool = False  # Whether stored proteins gained names, which are no part of `anything`.
 
 
 def find(connection: Connection, name: str) -> int | None:
@@ -58,9 +59,24 @@ def store_chunk(connection: Connection, batch_key: int, chunk: Chunk) -> bool:
     return added.evidence
 
 
+def store_chunks(connection: Connection, keyed: Sequence[tuple[int, Chunk]]) -> bool:
+    """As `store_chunk` for each pair of batch key and chunk, with one insert per table if no record repeats."""
+    if any(len(chunk.earlier) for _, chunk in keyed):
+        return max(store_chunk(connection, batch_key, chunk) for batch_key, chunk in keyed)
+    for _, chunk in keyed:
+        taxa.store(connection, chunk.taxa)
+    for name, table in zip(("proteins", "ecs", "sites", "hits"), PROTEIN_TABLES, strict=True) if keyed else ():
+        rows = pa.concat_tables(_keyed(getattr(chunk, name), batch_key) for batch_key, chunk in keyed)
+        run_on(connection, rows.combine_chunks(), f"INSERT INTO {table} BY NAME FROM incoming")
+    records = [(key, chunk.number, chunk.first_ordinal, len(chunk), chunk.digest) for key, chunk in keyed]
+    columns = {str(place): column for place, column in enumerate(zip(*records, strict=True))}
+    run_on(connection, pa.table(columns), "INSERT INTO stored_chunks FROM incoming")
+    return False
+
+
 def store_rows(connection: Connection, batch_key: int, chunk: Chunk) -> Added:
     def run(rows: pa.Table, sql: str) -> int:
-        return run_on(connection, rows.add_column(0, "batch_key", pa.repeat(batch_key, len(rows))), sql)
+        return run_on(connection, _keyed(rows, batch_key), sql)
 
     def append(rows: pa.Table, table: str) -> int:
         return run(rows, f"INSERT INTO {table} BY NAME FROM incoming")
@@ -77,7 +93,8 @@ def store_rows(connection: Connection, batch_key: int, chunk: Chunk) -> Added:
         append(rows, table)
     evidence += run(chunk.earlier, statement("loading/add_taxon_ids"))
     changes += evidence + run(chunk.earlier, statement("loading/add_details"))
-    return Added(changes > 0, evidence > 0)
+    named = chunk.earlier.append_column("is_joined", pa.repeat(chunk.number < 0, len(chunk.earlier)))
+    return Added(changes > 0, evidence > 0, run(named, statement("loading/add_names")) > 0)
 
 
 def record_chunk(connection: Connection, batch_key: int, number: int, chunk: Chunk) -> None:
@@ -130,3 +147,7 @@ def delete(connection: Connection, batch_key: int) -> None:
 
 def _run_states(connection: Connection, batch_key: int) -> dict[int, str]:
     return dict(connection.execute("SELECT run_key, state FROM runs WHERE batch_key = ?", [batch_key]).fetchall())
+
+
+def _keyed(rows: pa.Table, batch_key: int) -> pa.Table:
+    return rows.add_column(0, "batch_key", pa.repeat(batch_key, len(rows)))

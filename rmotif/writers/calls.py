@@ -55,6 +55,8 @@ def open_calls(
     `inputs` are the files being read: none is overwritten, and a genome among them is the default `template`.
     """
     destination = as_destination(destination)
+    if (format or (destination.name.removesuffix(".gz").rpartition(".")[2] if destination else "")).lower() == "gaf":
+        raise RmotifError("GAF is written from stored calls: annotate, then `rmotif export --batch NAME --format gaf`.")
     format = choose_format(destination, format, EXTENSIONS)
     check_confidence(min_confidence)
     refuse_to_replace(destination, [*inputs, *([template] if template else [])])

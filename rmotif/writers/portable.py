@@ -11,11 +11,13 @@ from rmotif.store import vocabularies
 from rmotif.store.connection import Connection, connect, transaction
 from rmotif.store.statements import statement
 
+_COPIED = (*MODEL_TABLES, "member_names", *vocabularies.TABLES, "taxa")
+
 
 def write(file: BinaryIO, source: Connection) -> None:
     if file.isatty():
         raise RmotifError("A database is not text for a terminal. Pass -o model.duckdb.")
-    queries = {table: f"FROM {table} ORDER BY rowid" for table in (*MODEL_TABLES, *vocabularies.TABLES, "taxa")}
+    queries = {table: f"FROM {table} ORDER BY rowid" for table in _COPIED}
     queries |= {"models": "FROM models WHERE is_current", "stored_sources": statement("export/vocabulary_sources")}
     queries["stored_steps"] = statement("export/portable_steps")
     with TemporaryDirectory(prefix="rmotif-") as folder:

@@ -13,6 +13,9 @@ emptied AS (
         calls.identity,
         calls.coverage,
         concat_ws('; ', 'below the minimum confidence', calls.note) AS note,
+        calls.nearest_name,
+        calls.nearest_organism,
+        calls.batch,
         calls.place
     FROM calls
     ANTI JOIN kept ON calls.protein_id = kept.protein_id

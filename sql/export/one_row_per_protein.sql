@@ -1,4 +1,21 @@
 -- One row per protein of `calls`. Its EC numbers are joined by ;, with the lowest of their confidences.
+WITH activities AS (
+    SELECT
+        c.*,
+        c.product IS NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM calls AS surer
+            WHERE
+                surer.protein_id = c.protein_id AND surer.place < c.place AND surer.product IS NOT NULL
+                AND (
+                    replace(surer.product, 'putative ', '') = replace(c.product, 'putative ', '')
+                    OR c.status = 'partial' OR c.start IS NULL OR surer.start IS NULL
+                    OR 2 * (least(c.stop, surer.stop) - greatest(c.start, surer.start))
+                    > least(c.stop - c.start, surer.stop - surer.start)
+                )
+        ) AS is_own_activity
+    FROM calls AS c
+)
+
 SELECT
     protein_id,
     string_agg(ec, ';' ORDER BY place) AS ec,
@@ -17,7 +34,20 @@ SELECT
     string_agg(rule_ids, ';' ORDER BY place) AS rule_ids,
     string_agg(lost_ec, ';' ORDER BY place) AS lost_ec,
     string_agg(lost_site, ';' ORDER BY place) AS lost_site,
-    arg_min(note, place) AS note
-FROM calls
+    arg_min(note, place) AS note,
+    -- Calls on separate parts of a protein are separate activities. Of calls on one part, the surest names it.
+    CASE len(list(product) FILTER (is_own_activity))
+        WHEN 1 THEN min(product) FILTER (is_own_activity)
+        ELSE
+            if(bool_or(starts_with(product, 'putative ')) FILTER (is_own_activity), 'putative ', '')
+            || if(count(*) FILTER (is_own_activity) = 2, 'bifunctional ', 'multifunctional ')
+            || string_agg(regexp_replace(product, '^(putative )?((bi|tri|multi)functional )?', ''), '/' ORDER BY start)
+            FILTER (is_own_activity)
+    END AS product,
+    if(count(DISTINCT gene) = 1, min(gene), NULL) AS gene,
+    arg_min_null(nearest_name, if(nearest_id IS NULL, NULL, place)) AS nearest_name,
+    arg_min_null(nearest_organism, if(nearest_id IS NULL, NULL, place)) AS nearest_organism,
+    any_value(batch) AS batch
+FROM activities
 GROUP BY protein_id
 ORDER BY min(place)
