@@ -69,7 +69,7 @@ def test_tsv_has_a_line_per_row_however_the_rows_are_split(tmp_path_factory, ids
         writer.write(rows.slice(cut))
     lines = [line.split("\t") for line in path.read_bytes().decode().split("\n")[1:-1]]
     assert [cells[0] for cells in lines] == [name.translate({9: 32, 10: 32, 13: 32}) for name in ids]
-    assert all(len(cells) == 16 for cells in lines)
+    assert all(len(cells) == 21 for cells in lines)
 
 
 @pytest.mark.parametrize(("name", "decompress"), [("c.TSV.gz", gzip.decompress), ("c.tsv.xz", lzma.decompress)])
