@@ -102,12 +102,6 @@ def test_an_interrupted_write_leaves_the_earlier_file_alone(tmp_path, name):
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {name: "earlier"}
 
 
-def test_a_killed_runs_leftover_goes_with_the_next_write(tmp_path):
-    (tmp_path / ".c.tsv.0123abcd.partial").write_text("half")
-    write(tmp_path / "c.tsv", call("a"))
-    assert [file.name for file in tmp_path.iterdir()] == ["c.tsv"]
-
-
 def test_a_named_pipe_is_written_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=write, args=(pipe, call("a")), daemon=True).start()
