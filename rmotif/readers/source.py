@@ -22,6 +22,7 @@ MAX_RECORD_BYTES = 32 << 20
 TOO_LARGE = (
     f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. If it is DNA, call genes and pass the proteins."
 )
+_FLAWS_SHOWN = 3
 _HEAD_BYTES = 1 << 17
 _PIECE = 1 << 20
 _PIECES_PER_BLOCK = 6  # A block is worked on as arrays, where each call has a fixed cost.
@@ -73,6 +74,8 @@ class Source:
         self.encoding = "utf-8"  # As far as the text has been read.
         self.records = 0
         self.left_out: Counter[str] = Counter()
+        self.remarks: list[str] = []
+        self.flaws: list[InputError] = []  # What is wrong, but stops only the reading of training data.
         self.lacks_ec_column = False
         self.unended_line: int | None = None  # The last line, if the file stops without a line ending.
         self._handles = ExitStack()
@@ -165,7 +168,12 @@ class Source:
             raise self.error("the file ends inside this entry, before its `//`. Download or copy it again.", first)
 
     def notes(self) -> list[str]:
-        return [f"{self.name}: {what}, left out: {count:,}." for what, count in self.left_out.items()]
+        notes = [f"{self.name}: {what}, left out: {count:,}." for what, count in self.left_out.items()]
+        notes += [f"{self.name}: {remark}" for remark in self.remarks]
+        notes += [f"Warning: {flaw}" for flaw in self.flaws[:_FLAWS_SHOWN]]
+        if (more := len(self.flaws) - _FLAWS_SHOWN) > 0:
+            notes.append(f"{self.name}: {more:,} more such warnings.")
+        return notes
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(self.name, problem, line)
