@@ -21,11 +21,13 @@ if TYPE_CHECKING:
     from rmotif.demo import Demo
     from rmotif.reports.evaluation import Evaluation
     from rmotif.reports.explanation import Explanation
+    from rmotif.reports.rows import Rows
     from rmotif.rules.settings import RuleSettings
     from rmotif.running.request import Summary
     from rmotif.store.dropping import Dropped
     from rmotif.store.inventory import Inventory
     from rmotif.store.loading import Loaded
+    from rmotif.store.selection import Wanted
     from rmotif.studies.results import Study
     from rmotif.training.transaction import TrainingSummary
 
@@ -35,11 +37,17 @@ Parameters = Sequence[object] | Mapping[str, object] | None
 
 
 class Database:
-    """One rmotif database. Each verb opens the file for as long as it works, so an idle object locks nobody out."""
+    """One rmotif database. Each verb opens the file for as long as it works, so an idle object locks nobody out.
+
+    Where `batch` selects among stored batches, it is a name, a pattern such as "*", or a list of them.
+    """
 
     def __init__(self, path: File | None = None, *, progress: Progress | None = None) -> None:
         self.path = Path(path or os.environ.get("RMOTIF_DB") or DEFAULT_PATH).expanduser().absolute()
         self.progress: Progress = Interruptible(progress or Progress())
+
+    def __repr__(self) -> str:
+        return f"rmotif.open({str(self.path)!r})"
 
     def __enter__(self) -> Self:
         return self
@@ -145,35 +153,78 @@ class Database:
 
         return annotate(self.path, Request(**options), self.progress)
 
-    def explain(self, protein_id: str, batch: str | None = None) -> Explanation:
-        """The calls on a stored protein with their motifs, families and rules, and the EC numbers that competed."""
+    def explain(self, protein_id: str, batch: Wanted = None) -> Explanation:
+        """The calls on a stored protein with their relatives, sites and rules, and the EC numbers that competed."""
         from rmotif.reports.explanation import explain
         from rmotif.store.connection import connect
 
         with connect(self.path) as connection:
             return explain(connection, protein_id, batch)
 
-    def evaluate(
-        self, batch: str | None = None, *, leave_out: int | str | None = None, threads: int | None = None
-    ) -> Evaluation:
-        """Score a batch's calls against its own EC numbers, annotating it first if it has no calls.
+    def find(
+        self,
+        query: str,
+        batch: Wanted = None,
+        output: File | None = None,
+        *,
+        format: str | None = None,
+        min_confidence: float | None = None,
+    ) -> Rows:
+        """Calls, runners-up and pseudoenzymes for an EC number, a class or words of a name, the likeliest first.
 
-        With `leave_out`, a taxon's id or name, a model trained without that clade makes the calls, on the batch or
-        else on the clade's reference proteins, and nothing is stored.
+        By default it looks in all batches that have calls. `output` gets them too, as a table or as FASTA.
         """
-        if leave_out is not None:
+        from rmotif.reports.finding import find
+
+        return find(self.path, query, batch, output, format, min_confidence, self.progress)
+
+    def pathways(
+        self,
+        batch: Wanted = None,
+        output: File | None = None,
+        *,
+        format: str | None = None,
+        pathway: str | Sequence[str] | None = None,
+        steps: bool = False,
+        min_confidence: float | None = None,
+    ) -> Rows:
+        """A row per batch and pathway or, with `steps`, per step. `output` gets them too; `-` is standard output.
+
+        `pathway` chooses some by id or by words of their names. Calls below `min_confidence` do not make a step.
+        """
+        from rmotif.reports.pathways import pathways
+
+        return pathways(self.path, batch, output, format, pathway, steps, min_confidence, self.progress)
+
+    def evaluate(
+        self,
+        batch: Wanted = None,
+        *,
+        leave_out: int | str | None = None,
+        blanks: str | None = None,
+        threads: int | None = None,
+    ) -> Evaluation | list[Evaluation]:
+        """Score a batch's calls against its own EC numbers, annotating it first if need be. Several give a list.
+
+        A protein with no EC number is a non-enzyme if it is a reviewed entry, and else is not scored. `blanks` says
+        otherwise: "non-enzyme" or "unknown". With `leave_out`, a taxon's id or name, a model trained without that
+        clade makes the calls, on the batch or else on the clade's reference proteins, and nothing is stored.
+        """
+        if leave_out is None:
+            from rmotif.reports.evaluation import evaluate
+
+            results = evaluate(self.path, batch, blanks, threads, self.progress)
+        else:
             from rmotif.reports.leave_out import evaluate_without
 
-            return evaluate_without(self.path, leave_out, batch or REFERENCE, threads, self.progress)
-        from rmotif.reports.evaluation import evaluate
+            results = evaluate_without(self.path, leave_out, batch, blanks, threads, self.progress)
+        return results if len(results) > 1 else results[0]
 
-        return evaluate(self.path, batch, threads, self.progress)
-
-    def report(self, batch: str | None = None, output: File | None = "report.html") -> None:
-        """Write a batch's report as one HTML file, annotating the batch first if it has no calls."""
+    def report(self, batch: Wanted = None, output: File | None = "report.html", *, blanks: str | None = None) -> None:
+        """Write one HTML file on a batch, or one that compares several. Those with no calls are annotated first."""
         from rmotif.reports.page import report
 
-        report(self.path, batch, output, self.progress)
+        report(self.path, batch, output, blanks, self.progress)
 
     def export(
         self,
@@ -181,19 +232,21 @@ class Database:
         output: File | None = None,
         *,
         format: str | None = None,
-        batch: str | None = None,
+        batch: Wanted = None,
         min_confidence: float | None = None,
         one_row_per_protein: bool = False,
         template: File | None = None,
         clade: int | str | None = None,
+        taxon: int | None = None,
     ) -> None:
-        """Write `calls`, `motifs`, `rules`, `transactions` or the `model` to a file, or else to standard output.
+        """Write `calls`, their `matrix` or `reactions`, `motifs`, `rules`, `transactions` or the `model`.
 
-        The format follows the file's extension unless it is given, and `what` follows the format.
+        Without `output` they go to standard output. The format follows the file's extension unless it is given, and
+        `what` follows the format. A folder gets a file of calls for each batch.
         """
         from rmotif.exporting import Options, export
 
-        options = Options(batch, min_confidence, one_row_per_protein, template, clade)
+        options = Options(batch, min_confidence, one_row_per_protein, template, clade, taxon)
         export(self.path, what, output, format, options, self.progress)
 
     def study(

@@ -144,7 +144,7 @@ def test_a_portable_model_annotates_identically_with_an_empty_cache(database, tm
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["proteins"], "Choose one of: calls, motifs"),
+        (["proteins"], "Choose one of: calls, matrix"),
         (["--batch", "nope"], "The batches are: query, reference"),
         (["rules", "--format", "gff3"], "Unknown format"),
         (["motifs", "--batch", "query"], "--batch does not apply"),

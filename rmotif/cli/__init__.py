@@ -8,6 +8,8 @@ COMMANDS = (
     "train",
     "annotate",
     "explain",
+    "find",
+    "pathways",
     "evaluate",
     "report",
     "export",

@@ -4,49 +4,107 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
+from rmotif.display import aligned, cells_of, printable
 from rmotif.progress import Advance, Progress, Total
 
-_CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+if TYPE_CHECKING:
+    from rich.table import Table
 
+__all__ = ["TerminalProgress", "fits_terminal", "paragraph", "printable", "say", "show_table"]
 
-def printable(text: str) -> str:
-    return text.translate(_CONTROL_CHARACTERS)
+_GAP = 2
+_LONGEST_WORD = 24  # A longer one, such as a sequence, may be folded.
+_NARROWEST_TEXT = 16
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(paragraph(message) if sys.stderr.isatty() else message, file=sys.stderr, flush=True)
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    """Each line broken at spaces to fit the terminal, so that ids and commands stay whole."""
+    import textwrap
+
+    wrapper = textwrap.TextWrapper(_width(), indent, indent, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def show_table(
     header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None, file: TextIO | None = None
 ) -> None:
-    """Print a table for people to read. Cells are text, never markup or terminal codes."""
+    """Print a table for people to read. Cells are text, never markup or terminal codes.
+
+    On a terminal long cells wrap, and a table that is still too wide becomes a list of records.
+    """
     file = file or sys.stdout
-    cells = [["" if value is None else printable(str(value)) for value in row] for row in rows]
-    if file.isatty():
-        _draw_table(header, cells, title, file)
+    cells = cells_of([header, *rows])
+    if not file.isatty():
+        print(*([title] if title else []), *aligned(cells), sep="\n", file=file)
         return
-    widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
-    if title:
-        print(title, file=file)
-    for row in [header, *cells]:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip(), file=file)
-
-
-def _draw_table(header: Sequence[str], cells: list[list[str]], title: str | None, file: TextIO) -> None:
-    from rich import box
     from rich.console import Console
+
+    console = Console(file=file, width=_width())
+    if title:
+        console.print(printable(title), style="bold", markup=False, highlight=False, emoji=False)
+    widths = _column_widths(cells)
+    console.print(_table(cells, widths) if widths else _records(cells))
+
+
+def fits_terminal(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bool:
+    return bool(_column_widths(cells_of([header, *rows])))
+
+
+def _width() -> int:
+    import shutil
+
+    return shutil.get_terminal_size().columns
+
+
+def _column_widths(cells: list[list[str]]) -> list[int]:
+    """Each column gets its longest word, and the rest goes to those that wrap. Empty if that is too wide."""
+    columns = list(zip(*cells, strict=True))
+    wanted = [max(1, *map(len, column)) for column in columns]
+    words = [max((len(word) for cell in column for word in cell.split()), default=1) for column in columns]
+    widths = [
+        min(most, max(_NARROWEST_TEXT, min(word, _LONGEST_WORD))) for most, word in zip(wanted, words, strict=True)
+    ]
+    spare = _width() - sum(widths) - _GAP * (len(widths) - 1)
+    for _ in range(spare):
+        if short := [place for place, most in enumerate(wanted) if widths[place] < most]:
+            widths[min(short, key=widths.__getitem__)] += 1
+    return widths if spare >= 0 else []
+
+
+def _table(cells: list[list[str]], widths: list[int]) -> "Table":
+    from rich import box
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(title=Text(title, "bold") if title else None, title_justify="left", box=box.SIMPLE_HEAD)
-    for name in header:
-        table.add_column(Text(name), overflow="fold")
-    for row in cells:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, _GAP - 1, 0, 0), pad_edge=False)
+    for name, width in zip(cells[0], widths, strict=True):
+        table.add_column(Text(name), overflow="fold", width=width)
+    for row in cells[1:]:
         table.add_row(*map(Text, row))
-    Console(file=file).print(table)
+    return table
+
+
+def _records(cells: list[list[str]]) -> "Table":
+    """A line for each value that is there. With no rows, the columns' names."""
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table.grid(padding=(0, _GAP))
+    table.add_column(style="bold", max_width=_width() // 2, overflow="fold")
+    table.add_column(overflow="fold")
+    for number, row in enumerate(cells[1:] or [[" "] * len(cells[0])]):
+        if number:
+            table.add_row()
+        for name, cell in zip(cells[0], row, strict=True):
+            if cell:
+                table.add_row(Text(name), Text(cell))
+    return table
 
 
 class TerminalProgress(Progress):

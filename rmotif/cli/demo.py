@@ -8,6 +8,7 @@ import typer
 
 from rmotif.cli.console import say, show_table
 from rmotif.cli.options import database
+from rmotif.cli.pathways import show_pathways
 from rmotif.cli.train import describe
 
 _COLUMNS = ("protein_id", "ec", "confidence", "status", "evidence", "nearest_id", "identity")
@@ -25,10 +26,14 @@ def command(
     shown = calls[:: len(calls) // 10][:10]
     print()
     show_table(_COLUMNS, [list(row.values()) for row in shown], f"10 of the {demo.annotation.proteins} proteins")
+    print()
+    show_pathways(demo.pathways.to_pylist(), in_full=True)
     scores = demo.evaluation.overall
     print(f"\nAgainst the answers: precision {scores.precision:.3f}, recall {scores.recall:.3f}, F1 {scores.f1:.3f}.")
     print("The sample is small and easy; see docs/benchmarks.md for a new genome.\n\nTry next:")
     place, example = f"--db {shlex.quote(str(db))}", next(row["protein_id"] for row in shown if row["ec"])
     print(f'  rmotif sql {place} "{_QUERY_TO_TRY}"')
     print(f"  rmotif explain {place} {example}")
+    print(f"  rmotif pathways {place} --pathway arginine --steps")
+    print(f"  rmotif find {place} 2.1.3.3")
     print(f"  rmotif report {place} --batch {demo.annotation.batch} -o report.html")

@@ -1,13 +1,12 @@
 """`rmotif evaluate`"""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rmotif.cli.console import say
-from rmotif.cli.options import Db, Threads, database
+from rmotif.cli.options import Batches, Blanks, Db, Output, Threads, database
 
 _FORMATS: dict[str, tuple[str, ...]] = {"table": (), "tsv": (".tsv", ".tab"), "json": (".json",)}
 
@@ -22,7 +21,7 @@ class Breakdown(StrEnum):
 
 
 def command(
-    batch: Annotated[str | None, typer.Option(help="The batch, if there are several.")] = None,
+    batch: Batches = None,
     leave_out: Annotated[
         str | None,
         typer.Option(
@@ -35,9 +34,8 @@ def command(
         list[Breakdown] | None, typer.Option(case_sensitive=False, help="Give only this breakdown, in full.")
     ] = None,
     format: Annotated[str | None, typer.Option(help="table, tsv or json. Default: by the extension of -o.")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The file to write. Default: standard output.")
-    ] = None,
+    blanks: Blanks = None,
+    output: Output = None,
     threads: Threads = None,
     db: Db = None,
 ) -> None:
@@ -47,10 +45,12 @@ def command(
 
     source, destination = database(db), as_destination(output)
     format = choose_format(destination, format, _FORMATS)
-    refuse_to_replace(destination, [source.path])
+    refuse_to_replace(destination, database=source.path)
     with open_output(destination) as file:
-        evaluation = source.evaluate(batch, leave_out=leave_out, threads=threads)
-        scores.write(file, format, evaluation, [breakdown.value for breakdown in by or ()])
+        result = source.evaluate(batch, leave_out=leave_out, blanks=blanks, threads=threads)
+        evaluations = result if isinstance(result, list) else [result]
+        scores.write(file, format, evaluations, [breakdown.value for breakdown in by or ()])
     if format != "table" or destination:
-        for note in evaluation.notes:
-            say(note)
+        for it in evaluations:
+            for note in (it.rule, *it.notes):
+                say(f"{it.batch}: {note}" if len(evaluations) > 1 else note)

@@ -5,25 +5,28 @@ from typing import Annotated
 
 import typer
 
-from rmotif.cli.options import Db, database
+from rmotif.cli.options import Batches, Db, database
 
 
 def command(
     what: Annotated[
         str | None,
-        typer.Argument(help="calls, motifs, rules, transactions or model. Default: what the format holds."),
+        typer.Argument(
+            help="calls, matrix, reactions, motifs, rules, transactions or model. Default: what the format holds."
+        ),
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The file to write. Default: standard output.")
+        Path | None,
+        typer.Option("--output", "-o", help="The file, or a folder for a file per batch. Default: standard output."),
     ] = None,
     format: Annotated[
         str | None,
         typer.Option(
-            help="tsv, csv, parquet, jsonl or xlsx; for calls also gff3, genbank, embl, pf or funannotate; "
+            help="tsv, csv, parquet, jsonl or xlsx; for calls also gff3, genbank, embl, pf, funannotate or gaf; "
             "for motifs prosite; for rules urml; for transactions arff. Default: by the extension of -o."
         ),
     ] = None,
-    batch: Annotated[str | None, typer.Option(help="The batch, if there are several.")] = None,
+    batch: Batches = None,
     min_confidence: Annotated[
         float | None,
         typer.Option(help="Leave out calls or rules below this. Default: 0.9 in formats that show no confidence."),
@@ -36,9 +39,10 @@ def command(
         typer.Option(help="The GFF3, GenBank or EMBL file to add to. Default: the one that the batch came from."),
     ] = None,
     clade: Annotated[str | None, typer.Option(help="Only this clade's transactions: a taxon's id or name.")] = None,
+    taxon: Annotated[int | None, typer.Option(min=1, help="For gaf, NCBI's id of the organism.")] = None,
     db: Db = None,
 ) -> None:
-    """Write calls, motifs, rules, Weka's transactions or a portable model in another tool's format."""
+    """Write calls, a matrix of genomes, reactions, motifs, rules or a portable model for another tool."""
     database(db).export(
         what,
         output,
@@ -48,4 +52,5 @@ def command(
         one_row_per_protein=one_row_per_protein,
         template=template,
         clade=clade,
+        taxon=taxon,
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rmotif.cli.console import show_table
+from rmotif.cli.console import paragraph, show_table
 from rmotif.cli.options import Db, database
 from rmotif.resources import format_size
 
@@ -33,6 +33,8 @@ def command(
         return
     print(f"Database: {inventory.path} ({format_size(inventory.size)}, format version {inventory.format_version})")
     print(_describe(inventory.model) if inventory.model else "Model: none yet. Run `rmotif train FILE...`.")
+    if inventory.model and inventory.model.caveat:
+        print(paragraph(inventory.model.caveat, "  "))
     if inventory.batches:
         _show_batches(inventory)
     if inventory.sources:
@@ -60,14 +62,14 @@ def _show_batches(inventory: Inventory) -> None:
             b.state,
             _count(b.proteins),
             _count(b.with_ec),
+            _count(b.called),
             b.taxon_id,
-            b.model_id,
-            f"{b.loaded_at:%Y-%m-%d %H:%M}",
+            f"{b.loaded_at:%Y-%m-%d}",
         )
         for b in inventory.batches
     ]
     print()
-    show_table(("batch", "state", "proteins", "given an EC", "taxon", "model", "loaded"), rows, "Batches")
+    show_table(("batch", "state", "proteins", "given an EC", "called", "taxon", "loaded"), rows, "Batches")
     for state, advice in _ADVICE.items():
         if any(batch.state == state for batch in inventory.batches):
             print(advice)

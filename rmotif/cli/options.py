@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,6 +17,13 @@ Batches = Annotated[
     typer.Option("--batch", help="A batch, or a pattern such as '*'. Can be repeated.", show_default=False),
 ]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Default: standard output.")]
+Blanks = Annotated[
+    Literal["non-enzyme", "unknown"] | None,
+    typer.Option(
+        case_sensitive=False,
+        help="What a protein with no EC number is. Default: a non-enzyme if it is a reviewed entry, else unknown.",
+    ),
+]
 Threads = Annotated[
     int | None,
     typer.Option(min=1, help="Threads to use. Default: the cores that this process is granted.", show_default=False),

@@ -1,14 +1,15 @@
 """Prints a query's rows as they arrive, so that a result of any size fits in memory."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from duckdb import DuckDBPyRelation
 
-from rmotif.cli.console import say, show_table
+from rmotif.cli.console import fits_terminal, say, show_table
 
 _ROWS_AT_ONCE = 50_000
 _SHORT = 1_000
+_RECORDS = 50  # Rows that are too wide for the terminal take a line for each column.
 _FLOATS = {"float", "double"}
 _NUMBERS = {"tinyint", "smallint", "integer", "bigint", "hugeint", "decimal", *_FLOATS}
 
@@ -29,14 +30,22 @@ def _print_table(rows: DuckDBPyRelation) -> None:
     """Most results are short, and are fetched without the cost of importing Arrow. A long one is a table per page."""
     text = rows.project("columns(*)::VARCHAR")
     first = text.limit(_SHORT + 1).fetchall()
-    if len(first) <= _SHORT:
+    if sys.stdout.isatty():
+        show_first(rows.columns, first)
+    elif len(first) <= _SHORT:
         show_table(rows.columns, first)
-    elif sys.stdout.isatty():
-        show_table(rows.columns, first[:_SHORT])
-        say(f"These are the first {_SHORT:,} rows. For all of them, pass --format tsv.")
     else:
         for page in _pages(text):
             show_table(rows.columns, page)
+
+
+def show_first(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """As many rows as one would scroll through."""
+    fits = fits_terminal(header, rows[:_SHORT])
+    most = _SHORT if fits else _RECORDS
+    show_table(header, rows[:most])
+    if len(rows) > most:
+        say(f"These are the first {most:,} rows. For all, pass --format tsv{'' if fits else ', or fewer columns'}.")
 
 
 def _print_delimited(rows: DuckDBPyRelation, format: str) -> None:

@@ -1,4 +1,4 @@
-"""An evaluation as tables for people, as TSV or as JSON."""
+"""Evaluations as tables for people, as TSV or as JSON."""
 
 import io
 import json
@@ -6,65 +6,60 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import BinaryIO, TextIO
 
-from rmotif.cli.console import show_table
+from rmotif.cli.console import paragraph, printable, show_table
 from rmotif.reports.evaluation import BREAKDOWNS, Evaluation, Subset
 
 _ROWS_UNLESS_ASKED = 12
+_AFTER_OVERLAP = ("blanks", "nonenzymes", "unscored", "new_calls", "borne_out")  # Scripts count the columns before.
 
 
-def write(file: BinaryIO, format: str, evaluation: Evaluation, asked: Sequence[str]) -> None:
+def write(file: BinaryIO, format: str, evaluations: Sequence[Evaluation], asked: Sequence[str]) -> None:
     """`asked` names the breakdowns wanted; none is all."""
     if asked:
-        evaluation = replace(evaluation, breakdowns=[row for name in asked for row in evaluation.by(name)])
+        evaluations = [replace(it, breakdowns=[row for name in asked for row in it.by(name)]) for it in evaluations]
     if format == "tsv":
-        _tsv(file, evaluation)
+        _tsv(file, evaluations)
     elif format == "json":
-        file.write(json.dumps(asdict(evaluation), indent=2).encode() + b"\n")
+        objects = [*map(asdict, evaluations)]
+        file.write(json.dumps(objects if len(objects) > 1 else objects[0], indent=2).encode() + b"\n")
     else:
         text = io.TextIOWrapper(file, "utf-8")
         try:
-            _tables(text, evaluation, in_full=bool(asked))
+            for place, evaluation in enumerate(evaluations):
+                print(end="\n" * bool(place), file=text)
+                _tables(text, evaluation, in_full=bool(asked), briefly=len(evaluations) > 1 and not asked)
         finally:
             text.detach()
 
 
-def _tsv(file: BinaryIO, evaluation: Evaluation) -> None:
+def _tsv(file: BinaryIO, evaluations: Sequence[Evaluation]) -> None:
     import pyarrow as pa
 
     from rmotif.writers.tables import tsv
 
-    overall = {"breakdown": "overall", "subset": "all", **asdict(evaluation.overall), "overlap": evaluation.overlap}
-    rows = [asdict(subset) | {"measure": evaluation.overall.measure} for subset in evaluation.breakdowns]
-    table = pa.Table.from_pylist([dict.fromkeys(Subset.__dataclass_fields__) | overall, *rows])
+    rows = []
+    for it in evaluations:
+        scores = asdict(it.overall)
+        last = {name: scores.pop(name) for name in _AFTER_OVERLAP} | {"batch": it.batch}
+        overall = {"breakdown": "overall", "subset": "all", **scores, "overlap": it.overlap, **last}
+        rows.append(dict.fromkeys(Subset.__dataclass_fields__) | overall)
+        shared = {"measure": it.overall.measure, "blanks": it.overall.blanks, "batch": it.batch}
+        rows += [asdict(subset) | shared for subset in it.breakdowns]
+    table = pa.Table.from_pylist(rows)
     with tsv(file, table.schema) as write_rows:
         write_rows(table)
 
 
-def _tables(file: TextIO, evaluation: Evaluation, in_full: bool) -> None:
-    scores = evaluation.overall
-    figures = {
-        scores.measure: f"{scores.precision:.4f}",
-        "  95% lower bound (Wilson)": f"{scores.precision_lower:.4f}",
-        "coverage of enzymes": f"{scores.coverage:.4f}",
-        "recall": f"{scores.recall:.4f}",
-        f"  at 90% {scores.measure}": f"{scores.recall_at_p90:.4f}",
-        f"  at 99% {scores.measure}": f"{scores.recall_at_p99:.4f}",
-        "F1, micro": f"{scores.f1:.4f}",
-        "F1, macro": f"{scores.macro_f1:.4f}",
-        "F1, weighted": f"{scores.weighted_f1:.4f}",
-        "non-enzymes called": f"{scores.nonenzymes_called:.4f}",
-        "calibration error": f"{scores.calibration_error:.4f}",
-    }
-    without = f", by a model without taxon {evaluation.leave_out}" if evaluation.leave_out else ""
-    title = f"{evaluation.batch}: {scores.proteins:,} proteins, {scores.enzymes:,} enzymes, {scores.calls:,} calls"
-    print(title + without, file=file)
-    show_table(["overall", "score"], figures.items(), file=file)
-    for breakdown in BREAKDOWNS:
+def _tables(file: TextIO, evaluation: Evaluation, in_full: bool, briefly: bool) -> None:
+    scores, fitted = evaluation.overall, paragraph if file.isatty() else str
+    print(printable(evaluation.title), fitted(evaluation.rule), sep="\n", end="\n\n", file=file)
+    show_table(["overall", "score"], [(name, f"{value:.4f}") for name, value in scores.figures().items()], file=file)
+    for breakdown in () if briefly else BREAKDOWNS:
         if subsets := evaluation.by(breakdown):
             print(file=file)
             _breakdown(file, breakdown, subsets, scores.measure, in_full)
     for note in evaluation.notes:
-        print(f"\n{note}", file=file)
+        print(f"\n{fitted(note)}", file=file)
 
 
 def _breakdown(file: TextIO, breakdown: str, subsets: list[Subset], measure: str, in_full: bool) -> None:

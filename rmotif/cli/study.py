@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from rmotif.cli.console import show_table
-from rmotif.cli.options import Db, Threads, database
+from rmotif.cli.options import Db, Threads, database, one_batch
 from rmotif.studies.results import Study
 
 group = typer.Typer(no_args_is_help=True, help="Rerun the two papers' experiments on this database's reference.")
@@ -34,7 +34,7 @@ def motifs(
 @group.command()
 def rules(
     batch: Annotated[
-        str | None, typer.Option(help="Test on this batch. Default: a held-out fifth of the reference.")
+        list[str] | None, typer.Option(help="Test on this batch. Default: a held-out fifth of the reference.")
     ] = None,
     seed: Seed = 0,
     format: Format = "table",
@@ -42,7 +42,7 @@ def rules(
     db: Db = None,
 ) -> None:
     """Mine and test rules in five clades, as in Chiu et al. 2006."""
-    _print(database(db).study("rules", batch=batch, seed=seed, threads=threads), format)
+    _print(database(db).study("rules", batch=one_batch(batch), seed=seed, threads=threads), format)
 
 
 def _print(study: Study, format: str) -> None:

@@ -19,8 +19,9 @@ from rmotif.resources import granted_threads
 from rmotif.rules.settings import RuleSettings
 from rmotif.schemas import QUERIES
 from rmotif.store import batches, taxa
+from rmotif.store.calibration import caveats_of
 from rmotif.store.connection import Connection, connect
-from rmotif.store.selection import choose_batch
+from rmotif.store.selection import Wanted
 from rmotif.store.statements import statement
 from rmotif.training.reference import read_reference
 from rmotif.training.settings import TrainingSettings
@@ -31,40 +32,38 @@ _JUDGED = ["ec", "confidence", "evidence", "nearest_id", "identity"]
 
 
 def evaluate_without(
-    path: Path, clade: int | str, batch: str, threads: int | None, progress: Progress
-) -> evaluation.Evaluation:
-    with connect(path) as connection:
-        return _score_without(connection, clade, batch, threads, progress)
-
-
-def _score_without(
-    connection: Connection, clade: int | str, batch: str, threads: int | None, progress: Progress
-) -> evaluation.Evaluation:
+    path: Path, clade: int | str, wanted: Wanted, blanks: str | None, threads: int | None, progress: Progress
+) -> list[evaluation.Evaluation]:
     """The calls stand in for the view `annotations` on this connection only, so nothing is written."""
-    taxon_id = _taxon_to_leave_out(connection, clade)
-    choose_batch(connection, batch)
-    evaluation.require_answers(connection, batch)
+    evaluation.check_blanks(blanks)
     threads = threads or granted_threads()
-    connection.execute("SET threads = ?", [threads])
+    with connect(path) as connection:
+        taxon_id = _taxon_to_leave_out(connection, clade)
+        names = evaluation.with_answers(connection, wanted or REFERENCE, progress)
+        connection.execute("SET threads = ?", [threads])
+        settings = _settings(connection)
+        proteins = _outside(read_reference(connection, settings), taxon_id)
+        learned = trainer(connection, settings, threads, progress).train(proteins)
+        annotator = Annotator(replace(learned.model, retired=read_retired(connection)), cache=False)
+        parts = []
+        with progress.task("Annotating", unit="proteins") as advance:
+            for batch in names:
+                parameters = {"batch": batch, "clade": taxon_id if batch == REFERENCE else None}
+                queries = connection.sql(statement("reports/leave_out_queries"), params=parameters)
+                for rows in queries.to_arrow_reader(_PROTEINS_AT_ONCE):
+                    parts.append(_calls(annotator, pa.Table.from_batches([rows]), threads))
+                    advance(len(rows))
+        connection.register("annotations", pa.concat_tables(parts))
+        evaluation.focus(connection, names, blanks)
+        caveats = caveats_of(connection, learned.calibrated, learned.clades_held_out)
+        return [replace(it, notes=it.notes + caveats) for it in evaluation.score(connection, names, blanks, taxon_id)]
 
-    settings = _settings(connection)
-    proteins = _outside(read_reference(connection, settings), taxon_id)
-    model = trainer(connection, settings, threads, progress).train(proteins).model
-    annotator = Annotator(replace(model, retired=read_retired(connection)), cache=False)
-    parameters = {"batch": batch, "clade": taxon_id if batch == REFERENCE else None}
-    queries = connection.sql(statement("reports/leave_out_queries"), params=parameters)
-    parts = []
-    with progress.task("Annotating", unit="proteins") as advance:
-        for rows in queries.to_arrow_reader(_PROTEINS_AT_ONCE):
-            proteins = pa.Table.from_batches([rows])
-            calls = annotator.annotate(proteins.select(QUERIES.names), threads).calls
-            named = proteins.select(["batch", "protein_id", "ordinal"]).take(calls["row"])
-            columns = {name: calls[name] for name in _JUDGED} | {"ec_name": pa.nulls(len(calls), pa.string())}
-            parts.append(pa.table(dict(zip(named.column_names, named.columns, strict=True)) | columns))
-            advance(len(rows))
-    connection.register("annotations", pa.concat_tables(parts))
-    evaluation.focus(connection, batch)
-    return evaluation.score(connection, batch, taxon_id)
+
+def _calls(annotator: Annotator, proteins: pa.Table, threads: int) -> pa.Table:
+    calls = annotator.annotate(proteins.select(QUERIES.names), threads).calls
+    named = proteins.select(["batch", "protein_id", "ordinal"]).take(calls["row"])
+    columns = {name: calls[name] for name in _JUDGED} | {"ec_name": pa.nulls(len(calls), pa.string())}
+    return pa.table(dict(zip(named.column_names, named.columns, strict=True)) | columns)
 
 
 def _outside(proteins: pa.Table, clade: int) -> pa.Table:

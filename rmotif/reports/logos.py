@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from math import log2
 
-from rmotif.reports.evaluation import fetch
+from rmotif.reports.reading import fetch
 from rmotif.store.connection import Connection
 
 _AMINO_ACIDS = frozenset("ACDEFGHIKLMNPQRSTVWY")
@@ -34,8 +34,8 @@ class Logo:
         return [stack("".join(residues)) for residues in zip(*self.block, strict=True)]
 
 
-def read_logos(connection: Connection, batch: str, limit: int) -> list[Logo]:
-    return fetch(connection, Logo, "logos", batch=batch, rows=limit)
+def read_logos(connection: Connection, batches: list[str], limit: int) -> list[Logo]:
+    return fetch(connection, Logo, "logos", batches=batches, rows=limit)
 
 
 def stack(column: str) -> list[Letter]:

@@ -1,31 +1,39 @@
-"""A batch's calls for the verbs that only read them, made first if it has none."""
+"""Batches' calls for the verbs that only read them, made first where there are none."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from rmotif.progress import Progress
 from rmotif.resources import granted_threads
+from rmotif.store.calibration import caveats
 from rmotif.store.connection import Connection, connect
-from rmotif.store.selection import choose_batch
+from rmotif.store.selection import Wanted, listed, select_batches
+
+
+class Annotated(NamedTuple):
+    connection: Connection  # For reading.
+    batches: list[str]
+    notes: list[str]  # What a reader of their calls must know.
 
 
 @contextmanager
-def annotated(
-    path: Path, batch: str | None, progress: Progress, threads: int | None = None
-) -> Iterator[tuple[Connection, str]]:
-    """A reading connection and the name of a batch that has calls."""
+def annotated(path: Path, wanted: Wanted, progress: Progress, threads: int | None = None) -> Iterator[Annotated]:
     threads = threads or granted_threads()
     with connect(path) as connection:
-        name, state = choose_batch(connection, batch)
-    if state == "loaded":
+        states = select_batches(connection, wanted)
+    for name in (name for name, state in states.items() if state == "loaded"):
         from rmotif.running.pipeline import annotate
         from rmotif.running.request import Request
 
         progress.note(f"The batch {name!r} has no calls yet, so it is annotated first.")
         annotate(path, Request(batch=name, threads=threads), progress)
-    elif state == "outdated":
-        progress.note(f"An earlier model made these calls. `rmotif annotate --batch {name}` renews them.")
     with connect(path) as connection:
         connection.execute(f"SET threads = {int(threads)}")
-        yield connection, name
+        notes = caveats(connection, [*states])
+        if outdated := [name for name, state in states.items() if state == "outdated"]:
+            notes.append(
+                f"An earlier model made the calls of {listed(outdated)}. `rmotif annotate --batch NAME` renews them."
+            )
+        yield Annotated(connection, [*states], notes)

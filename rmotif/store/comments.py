@@ -3,7 +3,7 @@
 The comment above a table or at the top of a view describes the relation; the one after a column describes the column.
 """
 
-from itertools import groupby
+import re
 
 from duckdb import DuckDBPyConnection
 
@@ -48,11 +48,16 @@ def on_view(connection: DuckDBPyConnection, view: str, text: str) -> None:
 
 
 def _lines(text: str) -> list[tuple[list[str], list[str]]]:
-    """Each line's words without commas, and the comments above and after it."""
-    from sqlglot import tokenize
-
-    lines = (list(line) for _, line in groupby(tokenize(text, read="duckdb"), lambda token: token.line))
-    return [([t.text for t in line if t.text != ","], [c.strip() for t in line for c in t.comments]) for line in lines]
+    """Each line's words, and the comments above and after it."""
+    lines: list[tuple[list[str], list[str]]] = []
+    above: list[str] = []
+    for line in text.splitlines():
+        code, _, remark = f" {line}".partition(" -- ")
+        above += [remark.strip()] if remark else []
+        if words := re.findall(r"\w+", code):
+            lines.append((words, above))
+            above = []
+    return lines
 
 
 def _summary(remarks: list[str]) -> str:

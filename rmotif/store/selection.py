@@ -9,18 +9,21 @@ from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
 
 Wanted = str | Sequence[str] | None  # Names and patterns.
-_LISTED = 20
 
 
 def is_pattern(text: str) -> bool:
     return any(mark in text for mark in "*?[")
 
 
+def is_reference(name: str) -> bool:
+    return name == REFERENCE or name.startswith(f"{REFERENCE}-previous")
+
+
 def select_batches(connection: Connection, wanted: Wanted, *, unfinished: bool = False) -> dict[str, str]:
     """The batches asked for with their states, or else the only one beside the references."""
     states = dict(connection.execute(statement("store/batch_states")).fetchall())
     usable = [name for name, state in states.items() if unfinished or state != "unfinished"]
-    queries = [name for name in usable if name != REFERENCE and not name.startswith(f"{REFERENCE}-previous")]
+    queries = [name for name in usable if not is_reference(name)]
     if not isinstance(wanted, str) and not wanted:
         if not queries:
             raise RmotifError("There is no batch with calls yet. Make one with `rmotif annotate FILE`.")
@@ -40,10 +43,6 @@ def select_batches(connection: Connection, wanted: Wanted, *, unfinished: bool =
     return {name: states[name] for name in names}
 
 
-def choose_batch(connection: Connection, name: str | None) -> tuple[str, str]:
-    return next(iter(select_batches(connection, name).items()))
-
-
 def unknown_batch(connection: Connection, name: str) -> RmotifError:
     names = [known for (known,) in connection.execute("SELECT DISTINCT name FROM stored_batches ORDER BY 1").fetchall()]
     if name in names:
@@ -51,6 +50,9 @@ def unknown_batch(connection: Connection, name: str) -> RmotifError:
     return RmotifError(f"There is no batch {name!r}. {_listing(names)}")
 
 
+def listed(names: Sequence[str], most: int = 20) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def _listing(names: list[str]) -> str:
-    more = ", ..." * (len(names) > _LISTED)
-    return f"The batches are: {', '.join(names[:_LISTED])}{more}." if names else "There are none."
+    return f"The batches are: {listed(names)}." if names else "There are none."

@@ -106,6 +106,12 @@ def open_table(file: BinaryIO, format: str, schema: pa.Schema) -> AbstractContex
     return WRITERS[format](file, schema)
 
 
+def write_whole(file: BinaryIO, format: str, rows: pa.RecordBatchReader) -> None:
+    with open_table(file, format, rows.schema) as write:
+        for batch in rows:
+            write(pa.Table.from_batches([batch]))
+
+
 def _save_workbook(file: BinaryIO, schema: pa.Schema, tables: list[pa.Table]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell

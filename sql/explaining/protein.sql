@@ -22,6 +22,6 @@ INNER JOIN stored_batches AS b ON p.batch_key = b.batch_key
 LEFT JOIN runs AS r ON b.batch_key = r.batch_key AND r.state = 'current'
 WHERE
     b.state = 'ready'
-    AND b.name = coalesce($batch, b.name)
+    AND coalesce(list_contains($batches::VARCHAR[], b.name), TRUE)
     AND (p.protein_id = $protein_id OR contains(p.protein_id, '|' || $protein_id || '|'))
 ORDER BY p.protein_id = $protein_id DESC, r.model_id IS NULL ASC, b.batch_key DESC, p.ordinal ASC;

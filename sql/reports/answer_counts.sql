@@ -1,6 +1,7 @@
--- One row: how many EC numbers the input gives the batch $batch, and how many of them are complete.
+-- One row per batch among $batches whose input gives EC numbers, with how many of them are complete.
 SELECT
-    count(*) AS given,
+    batch,
     count(*) FILTER (ec NOT LIKE '%-') AS complete
 FROM protein_ecs
-WHERE batch = $batch
+WHERE list_contains($batches, batch)
+GROUP BY batch

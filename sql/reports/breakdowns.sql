@@ -1,5 +1,5 @@
--- One row per subset of the batch in focus, in the order of $breakdowns; EC numbers in their numeric order.
-SELECT * EXCLUDE (batch)  -- noqa: AM04
+-- One row per subset of each batch in focus, in the order of $breakdowns; EC numbers in their numeric order.
+SELECT *  -- noqa: AM04
 FROM evaluation_breakdowns
 ORDER BY
     list_position($breakdowns, breakdown) ASC,

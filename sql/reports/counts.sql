@@ -1,19 +1,20 @@
--- One row per bar or figure in the summary of the batch $batch. A protein counts under its best status.
+-- One row per bar or figure in the summary of $batches. A protein counts under its best status.
 WITH calls AS (
     SELECT
+        batch,
         ordinal,
         status,
         ec,
         confidence,
         list_position(['called', 'partial', 'site_lost', 'no_call', 'skipped'], status) AS status_rank
     FROM annotations
-    WHERE batch = $batch
+    WHERE list_contains($batches, batch)
 ),
 
 best_statuses AS (
     SELECT arg_min(status, status_rank) AS status
     FROM calls
-    GROUP BY ordinal
+    GROUP BY batch, ordinal
 ),
 
 labels AS (

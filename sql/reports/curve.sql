@@ -10,7 +10,7 @@ WITH best_candidates AS (
     INNER JOIN judged_proteins AS p ON c.ordinal = p.ordinal
     WHERE
         c.batch = $batch AND c.confidence < $threshold AND c.ec NOT LIKE '%-'
-        AND coalesce(p.given_level, 4) = 4
+        AND p.scored AND coalesce(p.given_level, 4) = 4
         AND len(list_filter(p.called_ecs, LAMBDA e: e NOT LIKE '%-')) = 0
     GROUP BY c.ordinal
 ),

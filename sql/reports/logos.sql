@@ -1,11 +1,11 @@
--- One row per motif drawn for the batch $batch: one for each of $rows EC numbers, taking active sites before other
+-- One row per motif drawn for $batches: one for each of $rows EC numbers, taking active sites before other
 -- sites, and then the motifs behind most calls and with most sequences.
 WITH found AS (
     SELECT
         ec,
         unnest(string_split(motif_ids, ',')) AS motif_id
     FROM annotations
-    WHERE batch = $batch AND status = 'called'
+    WHERE list_contains($batches, batch) AND status = 'called'
 ),
 
 counted AS (

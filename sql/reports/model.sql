@@ -1,4 +1,4 @@
--- One row: the model that made the calls of the batch $batch.
+-- One row per model that made calls in $batches, the current one first.
 SELECT
     m.model_id,
     m.is_current,
@@ -8,8 +8,7 @@ SELECT
     m.releases,
     m.threshold
 FROM models AS m
-INNER JOIN runs AS r ON m.model_id = r.model_id
-INNER JOIN stored_batches AS b ON r.batch_key = b.batch_key
-WHERE b.name = $batch AND b.state = 'ready' AND r.state = 'current'
+INNER JOIN annotated_batches AS b ON m.model_id = b.model_id
+WHERE list_contains($batches, b.batch)
+QUALIFY row_number() OVER (PARTITION BY m.model_id ORDER BY m.is_current DESC, m.trained_at DESC) = 1
 ORDER BY m.is_current DESC, m.trained_at DESC
-LIMIT 1

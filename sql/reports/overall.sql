@@ -1,3 +1,3 @@
--- One row: the scores of the batch in focus.
-SELECT * EXCLUDE (batch)  -- noqa: AM04
+-- One row per batch in focus that can be scored.
+SELECT *  -- noqa: AM04
 FROM evaluation

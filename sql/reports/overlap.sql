@@ -1,5 +1,5 @@
--- One row: how many proteins of the batch in focus have a sequence that the model was trained on, and how many there
--- are. A portable model has no reference batch, and knows only the members of its families.
+-- One row per batch in focus: how many of its proteins have a sequence that the model was trained on, and how many
+-- it has. A portable model has no reference batch, and knows only the members of its families.
 WITH learned AS (
     SELECT md5_number_lower(p.sequence) AS digest
     FROM proteins AS p
@@ -14,9 +14,11 @@ WITH learned AS (
 )
 
 SELECT
+    p.batch,
     count(learned.digest) AS overlap,
     count(*) AS proteins
 FROM proteins AS p
-INNER JOIN judged_proteins AS j ON p.ordinal = j.ordinal
+INNER JOIN judged_proteins AS j ON p.batch = j.batch AND p.ordinal = j.ordinal
 LEFT JOIN learned ON md5_number_lower(p.sequence) = learned.digest
-WHERE p.batch = $batch
+WHERE list_contains($batches, p.batch)
+GROUP BY p.batch

@@ -1,8 +1,8 @@
--- One row per source of the batch $batch, the reference and the vocabularies. Reports get passed on, so files go by
+-- One row per source of the vocabularies, the reference and $batches. Reports get passed on, so files go by
 -- their names alone.
 SELECT
     CASE
-        WHEN b.name = $batch THEN 'batch'
+        WHEN list_contains($batches, b.name) THEN 'batch'
         WHEN b.name IS NULL THEN 'vocabulary'
         ELSE 'reference'
     END AS role,
@@ -12,6 +12,6 @@ SELECT
     s.records
 FROM stored_sources AS s
 LEFT JOIN stored_batches AS b ON s.batch_key = b.batch_key
-WHERE s.batch_key IS NULL OR (b.name IN ($batch, 'reference') AND b.state = 'ready')
-ORDER BY role, s.source_key
+WHERE s.batch_key IS NULL OR ((b.name = 'reference' OR list_contains($batches, b.name)) AND b.state = 'ready')
+ORDER BY role DESC, b.name ASC, s.source_key ASC
 LIMIT 100

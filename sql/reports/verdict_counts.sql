@@ -1,4 +1,4 @@
--- One row per verdict on the calls of the batch in focus.
+-- One row per verdict on the calls of the batches in focus.
 SELECT
     'verdict' AS kind,
     verdict AS label,

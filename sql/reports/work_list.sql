@@ -1,5 +1,6 @@
--- One row per call of the batch in focus that a curator should look at: the $rows most confident.
+-- One row per call of the batches in focus that a curator should look at: the $rows most confident.
 SELECT
+    batch,
     protein_id,
     verdict,
     given_ecs,
@@ -10,5 +11,5 @@ SELECT
     identity
 FROM work_list
 WHERE verdict != 'agrees'
-ORDER BY confidence DESC, ordinal ASC, ec ASC
+ORDER BY confidence DESC, batch ASC, ordinal ASC, ec ASC
 LIMIT $rows

@@ -60,6 +60,19 @@ def test_the_readmes_commands_run_in_order(uniprot, tmp_path, monkeypatch, capsy
     assert '/EC_number="2.1.3.3"' in (tmp_path / "annotated.gbff").read_text()
 
 
+def test_the_example_of_own_pathways_loads(empty, tmp_path):
+    (tmp_path / "mine.tsv").write_text(blocks("docs/pathways.md", "tsv")[0])
+    empty.load(tmp_path / "mine.tsv")
+    assert len(empty.sql("FROM pathway_ecs")) == 5
+
+
+def test_the_demo_knows_its_non_enzymes_and_has_pathways(demo):
+    assert demo.sql("SELECT blanks, nonenzymes FROM evaluation").to_pylist() == [
+        {"blanks": "non-enzyme", "nonenzymes": 100}
+    ]
+    assert demo.pathways()["found"].to_pylist() == [3, 2, 3]
+
+
 def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     shutil.copytree(SAMPLE, tmp_path / "db/sample")
     monkeypatch.chdir(tmp_path)

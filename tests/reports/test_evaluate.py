@@ -36,18 +36,42 @@ def evaluate(database, capsys, *arguments, code=0):
 
 
 def test_a_loaded_batch_is_annotated_and_scored_alike_in_every_format(database, capsys):
-    overall = json.loads(evaluate(database, capsys, "--batch", "known", "--format", "json").out)["overall"]
+    told = ["--batch", "known", "--blanks", "non-enzyme"]
+    overall = json.loads(evaluate(database, capsys, *told, "--format", "json").out)["overall"]
     calls = database.sql("SELECT protein_id, ec FROM annotations WHERE batch = 'known' AND status = 'called'")
     called = {tuple(row.values()) for row in calls.to_pylist()}
     given = {(row["Entry"], row["EC number"]) for row in rows_of(ANSWERS.read_text()) if row["EC number"]}
     assert overall["precision"] == len(called & given) / len(called)
     assert overall["recall"] == len(called & given) / len(given) > 0.8
 
-    rows = rows_of(evaluate(database, capsys, "--batch", "known", "--format", "tsv").out)
+    rows = rows_of(evaluate(database, capsys, *told, "--format", "tsv").out)
     assert (rows[0]["breakdown"], float(rows[0]["f1"])) == ("overall", overall["f1"])
     assert {row["breakdown"] for row in rows[1:]} == {"level", "class", "ec", "clade", "evidence", "confidence"}
-    assert f"{overall['f1']:.4f}" in evaluate(database, capsys, "--batch", "known").out
-    assert database.sql("SELECT f1 FROM evaluation").to_pylist() == [{"f1": overall["f1"]}]
+    assert f"{overall['f1']:.4f}" in evaluate(database, capsys, *told).out
+
+    untold = database.evaluate("known")
+    assert (overall["proteins"], untold.overall.proteins, untold.overall.unscored) == (245, 145, 100)
+    assert database.sql("SELECT f1, blanks FROM evaluation").to_pylist() == [
+        {"f1": untold.overall.f1, "blanks": "unknown"}
+    ]
+    assert untold.rule in evaluate(database, capsys, "--batch", "known").out
+    assert untold.rule in repr(untold)
+    assert max(len(repr(untold)), len(untold._repr_html_())) < 3000
+
+
+def test_several_batches_are_scored_each_as_it_would_be_alone(trained, tmp_path, capsys):
+    (tmp_path / "few.tsv").write_text("".join(ANSWERS.read_text().splitlines(keepends=True)[:30]))
+    for name, answers in (("all", [ANSWERS]), ("few", [tmp_path / "few.tsv"]), ("none", [])):
+        trained.load(SAMPLE / "query.faa", *answers, batch=name)
+    printed = evaluate(trained, capsys, "--batch", "*", "--format", "tsv")
+    together = {row["batch"]: int(row["correct"]) for row in rows_of(printed.out) if row["breakdown"] == "overall"}
+    assert together == {name: trained.evaluate(name).overall.correct for name in ("all", "few")}
+    assert together["all"] > together["few"] > 0
+    assert "of their own: none." in printed.err
+    assert [(it.batch, it.with_ec, bool(it.called)) for it in trained.info().batches[1::2]] == [
+        ("all", 145, True),
+        ("none", 0, False),
+    ]
 
 
 def test_one_breakdown_is_given_in_full(database, capsys):
@@ -60,7 +84,7 @@ def test_overall_figures_equal_the_corpus_scorers(database, corpus, tmp_path):
     scorer = corpus.parent / "tools" / "score.py"
     if not scorer.exists():
         pytest.skip("the corpus has no scorer beside it")
-    scores = database.evaluate("known").overall
+    scores = database.evaluate("known", blanks="non-enzyme").overall
     database.export("calls", tmp_path / "calls.tsv", batch="known")
     command = [sys.executable, scorer, tmp_path / "calls.tsv", "--answers", ANSWERS, "--json"]
     theirs = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["all"]
@@ -101,6 +125,7 @@ def test_leaving_out_a_clade_equals_training_without_it_and_writes_nothing(tmp_p
     assert (result.leave_out, result.overall.proteins, result.overlap) == (4751, 100, 0)
     assert vars(result.overall) == pytest.approx(vars(by_hand.evaluate().overall))
     assert result.overall.correct > 0
+    assert "This model" in result.notes[-1]
     assert whole.path.read_bytes() == before
 
     assert "nothing to leave out" in evaluate(whole, capsys, "--leave-out", "Viridiplantae", code=1).err

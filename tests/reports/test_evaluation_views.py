@@ -24,12 +24,17 @@ def database(tmp_path_factory):
     return path
 
 
-def judge(database, proteins, reviewed=True):
+def judge(database, proteins, reviewed=True, blanks=None):
     """`proteins` are pairs of given EC numbers and {called EC number: confidence}."""
     rows = {"proteins": [], "protein_ecs": [], "annotations": []}
     for ordinal, (given, called) in enumerate(proteins):
         key = {"batch": "b", "protein_id": f"p{ordinal}", "ordinal": ordinal}
-        details = {"sequence": "M", "fragment": False, "reviewed": reviewed, "taxon_id": (70, 71, 9)[ordinal % 3]}
+        details = {
+            "sequence": "M",
+            "fragment": False,
+            "reviewed": reviewed(ordinal) if callable(reviewed) else reviewed,
+            "taxon_id": (70, 71, 9)[ordinal % 3],
+        }
         rows["proteins"].append(key | details)
         rows["protein_ecs"] += [key | {"ec": ec} for ec in given]
         details = {"evidence": ("motifs", "both")[ordinal % 2], "ec_name": "", "nearest_id": "", "identity": 0}
@@ -38,9 +43,10 @@ def judge(database, proteins, reviewed=True):
     with connect(database) as connection:
         for name, content in rows.items():
             connection.register(name, pa.Table.from_pylist(content))
-        evaluation.focus(connection, "b")
+        evaluation.focus(connection, ["b"], blanks)
         verdicts = connection.execute("SELECT ordinal, ec, verdict FROM work_list").fetchall()
-        return evaluation.score(connection, "b"), {(ordinal, ec): verdict for ordinal, ec, verdict in verdicts}
+        (result,) = evaluation.score(connection, ["b"], blanks)
+        return result, {(ordinal, ec): verdict for ordinal, ec, verdict in verdicts}
 
 
 @pytest.fixture(scope="module", params=[1, 2])
@@ -146,3 +152,23 @@ def test_no_complete_call_scores_zero(database):
     scores = result.overall
     assert (scores.precision, scores.recall, scores.f1, scores.coverage, scores.calibration_error) == (0, 0, 0, 0, 0)
     assert result.by("level")[2].recall == 0.5
+
+
+@pytest.mark.parametrize(
+    ("reviewed", "told", "blanks", "precision", "new_calls", "rule"),
+    [
+        (True, None, "non-enzyme", 1 / 4, 0, "Reviewed or reference proteins with no EC number count as non-enzymes"),
+        (False, None, "unknown", 1 / 2, 2, "Proteins with no EC number are not scored"),
+        (None, None, "unknown", 1 / 2, 2, "Proteins with no EC number are not scored"),
+        (lambda ordinal: ordinal == 0, None, "mixed", 1 / 3, 1, "Other proteins with no EC number are not scored"),
+        (None, "non-enzyme", "non-enzyme", 1 / 4, 0, "As told, proteins with no EC number count as non-enzymes"),
+        (True, "unknown", "unknown", 1 / 2, 2, "As told, proteins with no EC number are not scored"),
+    ],
+)
+def test_a_blank_is_a_non_enzyme_only_if_reviewed_or_told(database, reviewed, told, blanks, precision, new_calls, rule):
+    proteins = [(given, {"1.1.1.1": 0.9}) for given in ([], [], ["1.1.1.1"], ["2.7.1.1"], ["1.1.1.-"])]
+    result, verdicts = judge(database, proteins, reviewed, told)
+    scores = result.overall
+    assert (scores.blanks, scores.precision, scores.new_calls) == (blanks, precision, new_calls)
+    assert (scores.borne_out, verdicts[0, "1.1.1.1"]) == (2 / 3, "new")
+    assert rule in result.rule

@@ -25,7 +25,7 @@ def test_the_explanation_agrees_with_the_stored_call(annotated):
 
 
 def test_the_drawing_marks_the_catalytic_residues(annotated, capsys):
-    assert main(["explain", "A0QHB0", "--db", str(annotated.path)]) == 0
+    assert main(["explain", "A0QHB0", "--patterns", "--db", str(annotated.path)]) == 0
     lines = re.findall(r"^ *\d+ ([A-Z]+)\n {7}([-=*^ ]+)$", capsys.readouterr().out, re.MULTILINE)
     marked = "".join(
         r.upper() if m == "*" else r.lower()
@@ -35,6 +35,31 @@ def test_the_drawing_marks_the_catalytic_residues(annotated, capsys):
     # The histidine of HPxQ and the cysteine of HCLP, which every ornithine carbamoyltransferase has.
     assert "HpcQ" in marked
     assert "hClp" in marked
+
+
+def test_the_verdict_leads_and_the_alignment_shows_a_substituted_site(trained, tmp_path, capsys):
+    sequence = sample.queries()["A0QHB0"]
+    histidine = sequence.index("HPCQ")
+    (tmp_path / "q.faa").write_text(f">whole\n{sequence}\n>mutant\nMM{sequence.replace('HPCQ', 'APCQ')}\n")
+    trained.annotate(tmp_path / "q.faa")
+    assert main(["explain", "whole", "--db", str(trained.path)]) == 0
+    printed = capsys.readouterr().out
+    assert printed.splitlines()[2].startswith("Called: EC 2.1.3.3")
+    assert "[" not in printed  # No patterns.
+    rows = re.findall(r"^protein +(\d+) ([A-Z-]+)$", printed, re.MULTILINE)
+    assert rows
+    assert all(sequence[int(start) - 1 :].startswith(row.replace("-", "")) for start, row in rows)
+
+    (alignment,) = trained.explain("mutant").alignments
+    (site,) = (site for site in alignment.sites if site.own == f"A{histidine + 3}")
+    assert (site.kind, site.is_kept, alignment.own[site.column], alignment.nearest[site.column]) == (
+        "active",
+        False,
+        "A",
+        "H",
+    )
+    reference = sample.reference()[alignment.nearest_id]["Sequence"]
+    assert all(reference[int(site.nearest[1:]) - 1] == site.nearest[0] for site in alignment.sites)
 
 
 def test_a_protein_without_a_call_is_told_why(annotated, capsys):

@@ -42,7 +42,7 @@ def read(source: Source) -> Iterator[Step]:
         if key.startswith("UCR"):
             for step in term.related("part_of"):
                 reactions[step].append(term)
-    steps = []
+    steps: list[Step] = []
     for key, term in terms.items():
         if key.startswith("UER"):
             with source.parsing(f"the step {key}", term.line):

@@ -16,6 +16,14 @@ sources AS (
     GROUP BY batch_key
 ),
 
+given AS (
+    SELECT
+        batch_key,
+        count(DISTINCT ordinal) AS proteins
+    FROM stored_ecs
+    GROUP BY batch_key
+),
+
 called AS (
     SELECT
         run_key,
@@ -35,14 +43,16 @@ SELECT
         ELSE 'outdated'
     END AS state,  -- loaded, annotated, outdated (by a newer model), interrupted (in annotating it) or unfinished.
     coalesce(sizes.proteins, 0) AS proteins,  -- How many proteins it holds; so far, if it is unfinished.
-    if(finished.run_key IS NULL, NULL, coalesce(called.proteins, 0)) AS with_ec,  -- How many were given an EC number.
+    coalesce(given.proteins, 0) AS with_ec,  -- How many the input gives an EC number.
     finished.model_id,  -- Id of the model that made its calls.
     b.taxon_id,  -- Taxon given for the whole batch.
     sources.locations AS sources,  -- The files or addresses that it came from.
     sources.releases,  -- Their releases, where known.
-    b.loaded_at  -- When it was loaded.
+    b.loaded_at,  -- When it was loaded.
+    if(finished.run_key IS NULL, NULL, coalesce(called.proteins, 0)) AS called  -- How many have a call, even partial.
 FROM stored_batches AS b
 LEFT JOIN sizes ON b.batch_key = sizes.batch_key
+LEFT JOIN given ON b.batch_key = given.batch_key
 LEFT JOIN sources ON b.batch_key = sources.batch_key
 LEFT JOIN runs AS finished ON b.batch_key = finished.batch_key AND finished.state = 'current'
 LEFT JOIN runs AS running ON b.batch_key = running.batch_key AND running.state = 'running'

@@ -1,5 +1,5 @@
--- One row per protein, EC level and EC number that is given, called or both. At level 3, 2.7.1.1 and 2.7.1.- both
--- count as 2.7.1.-. An enzyme whose given numbers all stop short of a level cannot be judged there and is left out.
+-- One row per scored protein, EC level and EC number that is given, called or both. At level 3, 2.7.1.1 and 2.7.1.-
+-- both count as 2.7.1.-. An enzyme whose given numbers all stop short of a level is left out there.
 WITH claims AS (
     SELECT
         batch,
@@ -45,7 +45,7 @@ SELECT
     pairs.given,  -- Whether the input gives it.
     pairs.called,  -- Whether it was called.
     pairs.confidence,  -- Confidence of the call.
-    pairs.evidence,  -- motifs, rules or both.
+    pairs.evidence,  -- motifs, profile (a hit without a motif), rules, or both (a hit and a rule).
     p.given_level IS NOT NULL AS enzyme,  -- Whether the input gives the protein any EC number.
     bool_or(pairs.called) OVER (
         PARTITION BY pairs.batch, pairs.ordinal, pairs.level
@@ -54,4 +54,4 @@ SELECT
     pairs.ordinal
 FROM pairs
 INNER JOIN judged_proteins AS p ON pairs.batch = p.batch AND pairs.ordinal = p.ordinal
-WHERE coalesce(p.given_level, 4) >= pairs.level
+WHERE p.scored AND coalesce(p.given_level, 4) >= pairs.level

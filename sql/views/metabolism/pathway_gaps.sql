@@ -24,7 +24,7 @@ proteins_once AS (
         e.confidence,
         e.lost_site,
         e.ordinal
-    FROM pathway_steps AS s
+    FROM step_states AS s
     INNER JOIN suggestive AS n ON s.pathway_id = n.pathway_id AND s.step = n.step
     INNER JOIN ec_evidence AS e ON s.batch = e.batch AND n.ec = e.ec
     WHERE s.state != 'found'

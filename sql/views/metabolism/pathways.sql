@@ -8,5 +8,5 @@ SELECT
     count(*) FILTER (state = 'unknown') AS unknown,  -- How many the model cannot call. The rest are absent.
     round(count(*) FILTER (state = 'found') / count(*), 4) AS completeness,  -- found / steps.
     part_of
-FROM pathway_steps
+FROM step_states
 GROUP BY batch, pathway_id, pathway, part_of

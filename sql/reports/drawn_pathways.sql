@@ -1,0 +1,32 @@
+-- One row per pathway with a step found in any batch in focus, the best established first.
+WITH totals AS (
+    SELECT
+        pathway_id,
+        avg(completeness) AS completeness
+    FROM pathways
+    GROUP BY pathway_id
+    HAVING max(found) > 0
+),
+
+needs AS (
+    SELECT
+        pathway_id,
+        step,
+        min(ecs) AS ecs,
+        bool_or(state = 'unknown') AS unknown
+    FROM step_states
+    GROUP BY pathway_id, step
+)
+
+SELECT
+    d.pathway_id AS id,
+    any_value(d.pathway) AS name,
+    any_value(d.part_of) AS part_of,
+    bool_or(d.source != 'UniPathway') AS is_own,
+    count(*) FILTER (needs.unknown) AS unknown,
+    list({ 'step': d.step, 'name': d.step_name, 'ecs': needs.ecs, 'unknown': needs.unknown } ORDER BY d.step) AS steps
+FROM pathway_definitions AS d
+INNER JOIN totals ON d.pathway_id = totals.pathway_id
+INNER JOIN needs ON d.pathway_id = needs.pathway_id AND d.step = needs.step
+GROUP BY d.pathway_id
+ORDER BY count(*) > 1 DESC, any_value(totals.completeness) DESC, count(*) DESC, d.pathway_id ASC
