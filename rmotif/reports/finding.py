@@ -74,7 +74,7 @@ def _by_number(connection: Connection, query: str) -> tuple[list[str], list[str]
         (it,) = reading.fetch(connection, SimpleNamespace, "number", ec=number)
         if it.successors:
             how = "split into different activities:" if len(it.successors) > 1 else "transferred to"
-            notes.append(f"{number} has been {how} {listed(it['successors'])}.")
+            notes.append(f"{number} has been {how} {listed(it.successors)}.")
         elif it.state == "deleted":
             raise RmotifError(f"ENZYME has deleted {number}, with no successor. Search by words of its name instead.")
         elif it.is_unknown:

@@ -14,6 +14,7 @@ from rmotif.cli import COMMANDS
 from rmotif.cli.app import main
 from tests.fetching.conftest import uniprot
 from tests.readers.support import genome
+from tests.reports.metabolism import FILES
 
 __all__ = ["uniprot"]
 
@@ -41,7 +42,13 @@ def test_the_readmes_commands_run_in_order(uniprot, tmp_path, monkeypatch, capsy
     with gzip.open(SAMPLE / "reference.tsv.gz", "rt") as reference:
         rows = [line.rstrip("\n").split("\t") for line in reference]
     entries = [dict(zip(rows[0], row, strict=True)) for row in rows[1::6]]
-    uniprot.rows = [f"{e['Entry']}\treviewed\t562\t2 (domain)\t{e['EC number']}\t{e['Sequence']}\n" for e in entries]
+    uniprot.rows = [
+        "{Entry}\treviewed\tA name\t562\t2 (domain)\t{EC number}\t{Sequence}\n".format(**e) for e in entries
+    ]
+    uniprot.files = FILES | uniprot.files
+    (tmp_path / "mags").mkdir()
+    for name in ("bin1.faa", "bin2.faa"):
+        shutil.copy(SAMPLE / "query.faa", tmp_path / "mags" / name)
     shutil.copy(SAMPLE / "query.faa", tmp_path / "proteins.faa")
     (tmp_path / "genome.gbff").write_text(genome("genbank"))
     monkeypatch.chdir(tmp_path)
