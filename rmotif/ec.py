@@ -15,6 +15,15 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 
+CLASS_NAMES = {
+    "1": "oxidoreductase",
+    "2": "transferase",
+    "3": "hydrolase",
+    "4": "lyase",
+    "5": "isomerase",
+    "6": "ligase",
+    "7": "translocase",
+}
 DATE_ADVICE = (
     "is a date: a spreadsheet has probably converted an EC number such as 1.1.1. "
     "Format the column as text and type the number again."
@@ -28,6 +37,8 @@ class BadEc(ValueError):
 def normalise(text: str) -> str:
     """One EC number in its normal form: `2.7.1` is `2.7.1.-`."""
     fields = text.removesuffix(".").lower().split(".")
+    if fields[3:] == ["n"]:  # INSDC's mark for a number that is not assigned yet.
+        del fields[3]
     ec = ".".join(fields + ["-"] * (4 - len(fields)))
     if not _NORMAL.fullmatch(ec):
         raise _not_an_ec(text)

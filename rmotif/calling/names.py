@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rmotif.ec import CLASS_NAMES
 from rmotif.store.connection import Connection
 
 # Percent identity to the nearest relative, from which its own name is taken, and its family's with a gene symbol.
 _CLOSE, _RELATED = 90, 40
 _WHOLE = 80  # Percent of a relative with several activities that a protein must cover to take its name.
 _SURE = 0.9  # A less confident call's product is putative, and it has no gene name.
-_CLASSES = pa.array(["oxidoreductase", "transferase", "hydrolase", "lyase", "isomerase", "ligase", "translocase"])
+_CLASSES = pa.array(list(CLASS_NAMES.values()))
 _NOTHING = pa.scalar(None, pa.string())
 
 

@@ -35,6 +35,7 @@ class Chunk:
     hits: pa.Table
     taxa: pa.Table  # Those that no earlier chunk had.
     lineages: dict[int, list[int]]
+    is_last: bool = False
 
     def __len__(self) -> int:
         return len(self.proteins)

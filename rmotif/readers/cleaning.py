@@ -16,6 +16,7 @@ MAX_RESIDUES = 100_000
 OUTSIDE = "sites outside their sequence"
 
 _LAYOUT = str.maketrans("", "", string.whitespace + string.digits + "-.~\u00a0\u200b\ufeff\x1a")
+_ALIGNED = re.compile(r"[-~\d]|\.\.\.|^\.")
 _NO_RESIDUE = re.compile(r"[^A-Za-z*?]")
 _NUCLEOTIDE_CODES = "^[ACGTUNRYKMSWBDHV]{20}"
 
@@ -49,7 +50,10 @@ def _mend(records: pa.Table, rows: np.ndarray, source: Source) -> pa.Table:
         return records
     sequences, notes = records["sequence"].to_pylist(), records["note"].to_pylist()
     for row in rows.tolist():
-        sequence = sequences[row].translate(_LAYOUT).rstrip("*")
+        sequence = sequences[row]
+        if not _ALIGNED.search(sequence.rstrip(".")):  # gffread writes a stop as a dot.
+            sequence = sequence.replace(".", "*")
+        sequence = sequence.translate(_LAYOUT).rstrip("*")
         if stray := _NO_RESIDUE.search(sequence):
             advice = "Start each header on a new line." if stray[0] == ">" else "Correct or remove the record."
             raise _error(records, row, f"has {stray[0]!r} in its sequence, which is no amino acid. {advice}", source)

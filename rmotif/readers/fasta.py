@@ -1,4 +1,4 @@
-"""Protein FASTA, a megabyte at a time, with what UniProt's and Prodigal's headers say."""
+"""Protein FASTA, a megabyte at a time, with what its headers say of taxa, places and fragments."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,8 @@ from rmotif.readers.source import Source
 
 _INDENTED_HEADER = re.compile(r"^[ \t\ufeff]+>", re.MULTILINE)
 _INDENTS = [character.encode()[0] for character in " \t\ufeff"]
-_PRODIGAL = r"^# (?P<start>\d{1,12}) # (?P<stop>\d{1,12}) # (?P<strand>-?1) # ID=\d+_\d+;partial=(?P<partial>[01]{2})"
+_PRODIGAL = r"^# (?P<start>\d{1,12}) # (?P<stop>\d{1,12}) # (?P<strand>-?1) # ID=[^;]+;partial=(?P<partial>[01]{2})"
+_PARTIAL = r"\[partial=|\[location=[^\]]*[<>]|\btype:(?:[35]prime_partial|internal) len:"  # NCBI's and TransDecoder's.
 
 
 def read(source: Source) -> Iterator[Columns]:
@@ -65,6 +66,10 @@ def _header_fields(ids: pa.Array, descriptions: pa.Array, all_descriptions: byte
     if b"(Fragment" in all_descriptions or b", partial" in all_descriptions:
         marked = pc.match_substring_regex(descriptions, r"\(Fragments?\)|, partial(?: \[|$)")
         fragment = pc.if_else(marked.fill_null(False), True, fragment)
+    if b"[location=" in all_descriptions or b"type:" in all_descriptions:
+        marked = pc.match_substring_regex(descriptions, _PARTIAL)
+        said = pc.match_substring_regex(descriptions, r"\[location=|\btype:complete len:")
+        fragment = pc.coalesce(pc.if_else(pc.or_(marked, said), marked, unknown), fragment)
     if b";partial=" in all_descriptions:
         gene = pc.extract_regex(descriptions, _PRODIGAL)
         start, stop, strand, partial = gene.flatten()

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rmotif.errors import RmotifError
-from rmotif.readers.formats import WITH_SEQUENCES
+from rmotif.readers.formats import FASTA, FEATURES, NUCLEOTIDES, WITH_SEQUENCES
 from rmotif.readers.openings import Holds
 from rmotif.readers.source import Source
 
@@ -16,6 +16,7 @@ class Inputs:
     proteins: list[Source]
     sides: list[Source]  # InterPro hits and gene features, which join proteins from elsewhere.
     vocabularies: list[Source]
+    genetic_code: int | None = None  # For gene features that name none.
 
     @property
     def of_batch(self) -> list[Source]:
@@ -23,10 +24,14 @@ class Inputs:
         return self.proteins + self.sides
 
     def standing_alone(self) -> "Inputs":
-        """For a new batch with no protein file: InterProScan's XML or JSON then supplies the proteins."""
-        suppliers = [] if self.proteins else [source for source in self.sides if source.format.name in WITH_SEQUENCES]
+        """For a new batch with no protein file: gene features with their genome, or InterProScan, supply proteins."""
+        if self.proteins:
+            return self
+        scans = [source for source in self.sides if source.format.name in WITH_SEQUENCES]
+        has_genome = any(source.format is NUCLEOTIDES for source in self.sides)
+        suppliers = scans if scans and not has_genome else [side for side in self.sides if side.format in FEATURES]
         others = [source for source in self.sides if source not in suppliers]
-        return Inputs(self.proteins + suppliers, others, self.vocabularies)
+        return replace(self, proteins=suppliers, sides=others)
 
     @property
     def size(self) -> int | None:
@@ -40,15 +45,18 @@ class Inputs:
 
 
 @contextmanager
-def open_inputs(files: Iterable[str | os.PathLike[str]]) -> Iterator[Inputs]:
+def open_inputs(files: Iterable[str | os.PathLike[str]], genetic_code: int | None = None) -> Iterator[Inputs]:
     """Recognise every file before any is read, so that a wrong one fails at once. `-` is standard input."""
     files = list(files)
     if [*map(str, files)].count("-") > 1:
         raise RmotifError("Standard input (-) can be read only once.")
     with ExitStack() as stack:
-        sources: dict[Holds, list[Source]] = {holds: [] for holds in Holds}
+        sources = []
         for file in files:
-            source = Source(file)
-            stack.callback(source.close)
-            sources[source.format.holds].append(source)
-        yield Inputs(sources[Holds.PROTEINS], sources[Holds.SIDE_DATA], sources[Holds.VOCABULARY])
+            sources.append(Source(file))
+            stack.callback(sources[-1].close)
+        if not any(source.format in FEATURES for source in sources):
+            for source in sources:  # Read as proteins, DNA is refused with the name and line of its record.
+                source.format = FASTA if source.format is NUCLEOTIDES else source.format
+        proteins, sides, vocabularies = ([s for s in sources if s.format.holds is holds] for holds in Holds)
+        yield Inputs(proteins, sides, vocabularies, genetic_code)

@@ -23,13 +23,6 @@ class InterProHit(NamedTuple):
     stop: int | None = None
 
 
-class Gene(NamedTuple):
-    contig: str
-    start: int
-    stop: int
-    strand: int | None
-
-
 @dataclass(frozen=True, slots=True)
 class Organism:
     """As far as the input describes it. The lineage runs from the top of the tree down."""
@@ -72,9 +65,6 @@ class SideRecord:
     md5: str | None = None
     length: int | None = None
     hits: Sequence[InterProHit] = ()
-    ecs: Sequence[str] = ()
-    gene: Gene | None = None
-    fragment: bool | None = None
     sequence: str | None = None
 
     def as_protein(self) -> Protein:

@@ -1,174 +1,199 @@
-"""Joining InterPro hits and gene features to proteins as they stream by: by id, else by the sequence's MD5."""
+"""Joining InterPro hits, EC numbers and names to proteins as they stream by: by id, else by the sequence's MD5."""
 
 import hashlib
-import json
-import re
-import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack
 from itertools import islice
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from rmotif.readers.records import Gene, InterProHit, SideRecord, with_columns
+from rmotif.readers.columns import Items, mask
+from rmotif.readers.records import Columns, SideRecord, side_table, with_columns
+from rmotif.readers.side_index import SideIndex
 from rmotif.readers.source import Source
-from rmotif.schemas import RECORDS
+from rmotif.schemas import NAMES, SIDE_RECORDS
 
-_UNIPROT_ID = re.compile(r"(?:sp|tr)\|([^|]+)")
-PRODIGAL_ID = re.compile(r" # ID=(\d+_\d+);")
-_JOINED_COLUMNS = ("hits", "ecs", "fragment", "contig", "gene_start", "gene_stop", "strand")
-
-
-@dataclass
-class _Joined:
-    """How one file has fared."""
-
-    source: Source
-    first_record: int
-    example: str | None = None
-    hits: int = 0
-    hits_joined: int = 0
-    records_joined: int = 0
+_LISTS, _TEXTS = ("hits", "ecs"), ("description", *NAMES)
+_RECORDS_AT_ONCE = 8192
+_MOST_HELD = 10_000  # A protein with more hits than this may count as several records.
 
 
 class SideData:
-    """The files' records, indexed in a temporary SQLite file: each look-up costs the same however many there are."""
+    """`stack` removes what is kept on disk."""
 
-    def __init__(self, sources: list[Source]) -> None:
-        self._index = sqlite3.connect("", check_same_thread=False)
-        self._index.execute("CREATE TABLE records (record INTEGER PRIMARY KEY, file INTEGER, content TEXT)")
-        self._index.execute("CREATE TABLE keys (key TEXT, record INTEGER)")
-        self._files: list[_Joined] = []
-        self._is_joined = bytearray()
+    def __init__(self, sources: list[Source], stack: ExitStack) -> None:
+        self._sources = sources
+        self._hits = np.zeros(len(sources), np.int64)  # Of each file, those that have joined no protein yet.
+        self._index = SideIndex(self._tables(), stack)
+        self._bounds = np.cumsum([0, *(source.records for source in sources)])
+        self._had_hits = self._hits > 0
+        self._is_joined = np.zeros(self._index.count, bool)
         self._protein_example: str | None = None
-        for source in sources:
-            self._add(source)
-        self._index.execute("CREATE INDEX by_key ON keys (key, record)")
-
-    def close(self) -> None:
-        self._index.close()
 
     def join(self, records: pa.Table) -> pa.Table:
-        """The records, with what the files say of its proteins."""
-        columns = {name: records[name].to_pylist() for name in _JOINED_COLUMNS}
-        columns["hits"] = [[InterProHit(**hit) for hit in hits or ()] for hits in columns["hits"]]
-        proteins = zip(
-            *(records[name].to_pylist() for name in ("protein_id", "sequence", "description", "note")), strict=True
-        )
-        for row, (protein_id, sequence, description, note) in enumerate(proteins):
-            self._protein_example = self._protein_example or protein_id
-            for side in self._matches(protein_id, sequence, description, note is not None):
-                columns["hits"][row] += side.hits
-                if side.ecs:
-                    columns["ecs"][row] = [*(columns["ecs"][row] or ()), *side.ecs]
-                if side.fragment is not None:
-                    columns["fragment"][row] = columns["fragment"][row] or side.fragment
-                if side.gene and columns["contig"][row] is None:
-                    for name, value in zip(_JOINED_COLUMNS[3:], side.gene, strict=True):
-                        columns[name][row] = value
-        return with_columns(records, **{name: pa.array(columns[name], RECORDS.field(name).type) for name in columns})
+        """The records, with what the files say of their proteins. A file's names replace a record's own."""
+        self._protein_example = self._protein_example or records["protein_id"][0].as_py()
+        if not self._index.count or not len(found := self._matches(records)):
+            return records
+        numbers, first = np.unique(found["record"].to_numpy(), return_index=True)
+        first = first[~self._is_joined[numbers]]
+        hits = pc.list_value_length(found["hits"]).fill_null(0).to_numpy()
+        np.subtract.at(self._hits, found["file"].to_numpy()[first], hits[first])
+        self._is_joined[numbers] = True
+
+        found = found.take(np.argsort(found["row"].to_numpy(), kind="stable"))
+        rows, count = found["row"].to_numpy(), len(records)
+        columns = {}
+        for name in _LISTS:
+            values, owners = Items.of(found[name].combine_chunks())
+            own = Items.of(records[name].combine_chunks())
+            columns[name] = Items.merged(own, Items(values, rows[owners])).lists(count)
+        for name in _TEXTS:
+            columns[name] = pc.coalesce(_first(found[name], rows, count), records[name])
+        return with_columns(records, **columns)
 
     def refuse_unjoined(self) -> None:
-        for file in self._files:
-            if file.source.records and not file.records_joined:
-                raise file.source.error(
-                    f"nothing in this file ({file.source.format.name}) joins a protein by id or MD5. "
-                    f"It has {file.example!r}, and "
+        for file, source in enumerate(self._sources):
+            if source.records and not self._joined(file).any():
+                raise source.error(
+                    f"nothing in this file ({source.format.name}) joins a protein by id or MD5. "
+                    f"It has {self._left_over(file)!r}, and "
                     f"the proteins have {self._protein_example!r}. Check that the files belong together."
                 )
 
     def notes(self) -> list[str]:
         notes = []
-        for file in self._files:
-            if file.records_joined < file.source.records:
-                record = self._is_joined.index(0, file.first_record)
-                (content,) = self._index.execute("SELECT content FROM records WHERE record = ?", (record,)).fetchone()
-                left = f"{file.source.records - file.records_joined:,} of {file.source.records:,} records"
-                hits = f", with {file.hits - file.hits_joined:,} InterPro hits," if file.hits else ""
-                example = _unpacked(content).names[0]
+        for file, source in enumerate(self._sources):
+            if left := source.records - int(self._joined(file).sum()):
+                hits = f", with {self._hits[file]:,} InterPro hits," if self._had_hits[file] else ""
                 notes.append(
-                    f"{file.source.name}: {left}{hits} match no protein and are left over, such as {example!r}."
+                    f"{source.name}: {left:,} of {source.records:,} records{hits} match no protein and are left over, "
+                    f"such as {self._left_over(file)!r}."
                 )
         return notes
 
-    def _add(self, source: Source) -> None:
-        file = _Joined(source, len(self._is_joined))
-        sides = source.read()
-        while group := list(islice(sides, 1000)):
-            numbered = list(enumerate(group, len(self._is_joined)))
-            self._is_joined += bytes(len(group))
-            records = [(record, len(self._files), _packed(side)) for record, side in numbered]
-            self._index.executemany("INSERT INTO records VALUES (?, ?, ?)", records)
-            keys = [(key, record) for record, side in numbered for key in _keys(side)]
-            self._index.executemany("INSERT INTO keys VALUES (?, ?)", keys)
-            file.example = file.example or group[0].names[0]
-            file.hits += sum(len(side.hits) for side in group)
-            source.records += len(group)
-        self._files.append(file)
+    def _joined(self, file: int) -> np.ndarray:
+        return self._is_joined[self._bounds[file] : self._bounds[file + 1]]
 
-    def _matches(self, protein_id: str, sequence: str, description: str | None, altered: bool) -> Iterator[SideRecord]:
-        """From each file, the records under the first of the protein's keys that it has."""
-        md5 = _md5(sequence)
-        keys = [f"id {protein_id}", f"short {short_id(protein_id)}"]
-        if prodigal := PRODIGAL_ID.search(description or ""):
-            keys.append(f"id {prodigal[1]}")
-        waiting = set(range(len(self._files)))
-        for key in [*keys, f"md5 {md5}"]:
-            query = "SELECT record, file, content FROM keys JOIN records USING (record) WHERE key = ? ORDER BY record"
-            found = [match for match in self._index.execute(query, (key,)) if match[1] in waiting]
-            for record, file_number, content in found:
-                side, file = _unpacked(content), self._files[file_number]
-                if problem := _contradiction(side, sequence, md5, altered):
-                    raise file.source.error(
-                        f"{side.names[0]!r} {problem}, but the protein {protein_id!r} has {len(sequence):,} residues "
-                        f"and MD5 {md5}. The hits are for other sequences: run InterProScan on these proteins.",
-                        side.line,
-                    )
-                if not self._is_joined[record]:
-                    self._is_joined[record] = 1
-                    file.records_joined += 1
-                    file.hits_joined += len(side.hits)
-                waiting.discard(file_number)
-                yield side
-            if not waiting:
-                return
+    def _left_over(self, file: int) -> str:
+        number = self._bounds[file] + np.argmin(self._joined(file))
+        return str(self._index.take(np.array([number]))["protein_id"][0].as_py())
+
+    def _tables(self) -> Iterator[tuple[int, pa.Table]]:
+        for file, source in enumerate(self._sources):
+            for table in _by_protein(_as_tables(source)):
+                source.records += len(table)
+                self._hits[file] += pc.sum(pc.list_value_length(table["hits"])).as_py() or 0
+                yield file, table
+
+    def _matches(self, records: pa.Table) -> pa.Table:
+        """From each file, the records with a protein's id, else with its accession, else with its MD5."""
+        ids, files = records["protein_id"], len(self._sources)
+        keys = self._index.keys(ids, records["sequence"] if self._index.has_md5 else pa.nulls(len(ids), pa.string()))
+
+        def pairs(found: pa.Table) -> np.ndarray:
+            return found["row"].to_numpy() * files + found["file"].to_numpy()
+
+        found = self._index.find(keys, "short_id", np.arange(len(ids)))
+        is_exact = mask(pc.equal(found["protein_id"], ids.take(found["row"])).combine_chunks())
+        if not is_exact.all():
+            found = found.filter(is_exact | ~np.isin(pairs(found), pairs(found)[is_exact]))
+        self._refuse_contradictions(found, records, keys["md5"])
+        if not self._index.has_md5:
+            return found
+        taken = np.unique(pairs(found))
+        twins = self._index.find(keys, "md5", np.flatnonzero(np.bincount(taken // files, minlength=len(ids)) < files))
+        return pa.concat_tables([found, twins.filter(~np.isin(pairs(twins), taken))]).combine_chunks()
+
+    def _refuse_contradictions(self, found: pa.Table, records: pa.Table, md5s: pa.ChunkedArray) -> None:
+        if not len(found):
+            return
+        proteins = records.select(["protein_id", "sequence", "note"]).take(found["row"])
+        lengths = pc.binary_length(proteins["sequence"]).to_numpy()
+        hits, last = Items.of(found["hits"].combine_chunks()), np.zeros(len(found), np.int32)
+        np.maximum.at(last, hits.rows, hits.values.field("stop").fill_null(0).to_numpy())
+        is_odd = mask(pc.not_equal(found["length"].combine_chunks(), lengths))
+        is_odd |= mask(found["md5"].combine_chunks().is_null()) & (last > lengths)
+        differs = np.flatnonzero(mask(pc.not_equal(found["md5"], md5s.take(found["row"])).combine_chunks()))
+        if len(differs):  # InterProScan 6 keeps a final stop.
+            stopped = pc.binary_join_element_wise(proteins["sequence"].take(differs), "*", "")
+            kept = self._index.keys(proteins["protein_id"].take(differs), stopped)["md5"]
+            is_odd[differs] = pc.not_equal(found["md5"].take(differs), kept).to_numpy()
+        for place in np.flatnonzero(is_odd):
+            [side], [protein] = found.slice(place, 1).to_pylist(), proteins.slice(place, 1).to_pylist()
+            if problem := _contradiction(side, protein, int(last[place])):
+                raise self._sources[side["file"]].error(
+                    f"{side['protein_id']!r} {problem}, but the protein {protein['protein_id']!r} has "
+                    f"{lengths[place]:,} residues and MD5 {_md5(protein['sequence'])}. The hits are for other "
+                    "sequences: run InterProScan on these proteins.",
+                    side["line"],
+                )
 
 
-def _contradiction(side: SideRecord, sequence: str, md5: str, altered: bool) -> str | None:
-    """InterProScan 6 keeps a final stop, and for version 5 users take inner stops out or write them as X."""
-    if side.md5 and side.md5 != md5:
-        if side.md5 == _md5(sequence + "*"):
+def _contradiction(side: dict[str, Any], protein: dict[str, Any], last: int) -> str | None:
+    """For InterProScan 5, users take inner stops out or write them as X."""
+    sequence, length = protein["sequence"], side["length"]
+    if side["md5"] and side["md5"] != _md5(sequence):
+        scanned = (sequence.replace("X", stop) + end for stop in ("", "*") for end in ("", "*"))
+        if protein["note"] and side["md5"] in map(_md5, scanned):
             return None
-        if altered and side.md5 in {_md5(sequence.replace("X", stop) + end) for stop in ("", "*") for end in ("", "*")}:
-            return None
-        return f"has MD5 {side.md5}" + (f" and length {side.length:,}" if side.length else "")
-    if side.length is not None and side.length != len(sequence):
-        return f"has length {side.length:,}"
-    last = max((stop or 0 for _, _, stop in side.hits), default=0)
-    return f"has a hit that ends at {last:,}" if last > len(sequence) and not side.md5 else None
-
-
-def _keys(side: SideRecord) -> set[str]:
-    keys = {key for name in side.names for key in (f"id {name}", f"short {short_id(name)}")}
-    return keys | {f"md5 {side.md5}"} if side.md5 else keys
-
-
-def short_id(protein_id: str) -> str:
-    """The accession in `sp|P12345|X_Y`; any other id as it is."""
-    found = _UNIPROT_ID.match(protein_id)
-    return found[1] if found else protein_id
+        return f"has MD5 {side['md5']}" + (f" and length {length:,}" if length else "")
+    return f"has length {length:,}" if length not in (None, len(sequence)) else f"has a hit that ends at {last:,}"
 
 
 def _md5(sequence: str) -> str:
     return hashlib.md5(sequence.encode(), usedforsecurity=False).hexdigest()
 
 
-def _packed(side: SideRecord) -> str:
-    return json.dumps([side.names[:1], side.line, side.md5, side.length, side.hits, side.ecs, side.gene, side.fragment])
+def _as_tables(source: Source) -> Iterator[pa.Table]:
+    read = source.read()
+    if source.format.in_columns:
+        for item in read:
+            table = item.records if isinstance(item, Columns) else item
+            yield side_table(**{name: table[name] for name in table.column_names})
+        return
+    group: list[SideRecord]
+    while group := list(islice(read, _RECORDS_AT_ONCE)):
+        with source.parsing("a record at or after this place", group[0].line):
+            columns = {
+                name: pa.array([getattr(side, name) for side in group], SIDE_RECORDS.field(name).type)
+                for name in ("line", "md5", "length", "hits")
+            }
+        yield side_table(protein_id=pa.array([side.names[0] for side in group], pa.string()), **columns)
 
 
-def _unpacked(content: str) -> SideRecord:
-    names, line, md5, length, hits, ecs, gene, fragment = json.loads(content)
-    return SideRecord(
-        names, line, md5, length, [*map(InterProHit._make, hits)], ecs, gene and Gene._make(gene), fragment
-    )
+def _by_protein(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """One row for neighbouring rows of one protein, which may lie in two tables."""
+    held = SIDE_RECORDS.empty_table()
+    for table in filter(len, tables):
+        merged = _merged(pa.concat_tables([held, table]).combine_chunks())
+        cut = len(merged) - (len(merged["hits"][-1].values or ()) < _MOST_HELD)
+        held = merged.slice(cut)
+        if cut:
+            yield merged.slice(0, cut)
+    if len(held):
+        yield held
+
+
+def _merged(table: pa.Table) -> pa.Table:
+    is_first = np.arange(len(table)) == 0
+    for name in ("protein_id", "md5", "length"):
+        column = table[name].combine_chunks()
+        is_first[1:] |= mask(pc.not_equal(column[1:], column[:-1]))
+    if is_first.all():
+        return table
+    rows, count = np.cumsum(is_first) - 1, int(is_first.sum())
+    columns = {name: _first(table[name], rows, count) for name in table.column_names if name not in _LISTS}
+    for name in _LISTS:
+        values, owners = Items.of(table[name].combine_chunks())
+        columns[name] = Items(values, rows[owners]).lists(count)
+    return side_table(**columns)
+
+
+def _first(column: pa.ChunkedArray, rows: np.ndarray, count: int) -> pa.Array:
+    """For each row, its first value that is not null."""
+    values = column.combine_chunks()
+    return Items(values, rows).where(values.is_valid()).first(count)

@@ -16,7 +16,8 @@ import numpy as np
 from xopen import xopen
 
 from rmotif.errors import InputError
-from rmotif.readers.formats import Format, recognise
+from rmotif.readers.formats import recognise
+from rmotif.readers.openings import Format
 
 MAX_RECORD_BYTES = 32 << 20
 TOO_LARGE = (

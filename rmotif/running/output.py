@@ -20,6 +20,8 @@ from rmotif.store.statements import statement
 from rmotif.writers.calls import CallsWriter, open_calls
 from rmotif.writers.destination import as_destination
 
+_OF_THE_PROTEIN = ("description", "sequence", "contig", "gene_start", "gene_stop", "strand")
+
 
 @dataclass(frozen=True)
 class Output:
@@ -50,9 +52,7 @@ class Output:
             "note": pc.coalesce(pc.binary_join_element_wise(reason, note, "; "), reason, note),
         }
         if with_proteins:
-            added |= {
-                name: chunk.proteins[name].take(calls["row"]) for name in ("description", "sequence", "gene_start")
-            }
+            added |= {name: chunk.proteins[name].take(calls["row"]) for name in _OF_THE_PROTEIN}
             added["given_ecs"] = self._given_ecs(chunk).take(calls["row"])
         return pa.table(dict(zip(calls.column_names, calls.columns, strict=True)) | added)
 

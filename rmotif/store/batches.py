@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from rmotif.readers.chunks import Chunk
 from rmotif.readers.inputs import Inputs
+from rmotif.readers.reading import JOINED
 from rmotif.readers.records import records_table
 from rmotif.readers.source import Source
 from rmotif.store import runs, taxa
@@ -93,7 +94,7 @@ def store_rows(connection: Connection, batch_key: int, chunk: Chunk) -> Added:
         append(rows, table)
     evidence += run(chunk.earlier, statement("loading/add_taxon_ids"))
     changes += evidence + run(chunk.earlier, statement("loading/add_details"))
-    named = chunk.earlier.append_column("is_joined", pa.repeat(chunk.number < 0, len(chunk.earlier)))
+    named = chunk.earlier.append_column("is_joined", pa.repeat(chunk.number == JOINED, len(chunk.earlier)))
     return Added(changes > 0, evidence > 0, run(named, statement("loading/add_names")) > 0)
 
 

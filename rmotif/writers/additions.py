@@ -4,38 +4,29 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from operator import itemgetter
+from typing import NamedTuple
 
 import pyarrow as pa
 
+from rmotif.ec import CLASS_NAMES as CLASS_NAMES
 from rmotif.progress import Progress
+from rmotif.readers.genomes.join import Header, headers
+from rmotif.readers.genomes.products import ecs_in_text
+from rmotif.version import __version__
+from rmotif.writers.conflicts import Conflict
+from rmotif.writers.reshaping import protein_products
 
 NINE_IN_TEN = 0.9
-CLASS_NAMES = {
-    "1": "oxidoreductase",
-    "2": "transferase",
-    "3": "hydrolase",
-    "4": "lyase",
-    "5": "isomerase",
-    "6": "ligase",
-    "7": "translocase",
-}
 
-_CONFLICTS_LISTED = 200
-_HYPOTHETICAL = re.compile(
-    r"((conserved|putative) )*"
-    r"(hypothetical( conserved)?( protein(,? \S+)?)?"
-    r"|(uncharacteri[sz]ed|unknown|predicted)( conserved)? protein"
-    r"|protein of unknown function|unnamed protein product|unknown|ORF)",
-    re.IGNORECASE,
-)
+_UNIPROT_ACCESSION = re.compile(r"(?:(?:sp|tr)\|)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:\|.*)?")
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     ec: str
-    name: str | None
     confidence: float
+    product: str | None
+    ec_name: str | None
+    nearest_id: str | None
 
     @property
     def complete(self) -> bool:
@@ -46,43 +37,25 @@ class Call:
 class CalledProtein:
     protein_id: str
     description: str | None
-    given_ecs: list[str]
+    given_ecs: Sequence[str]
     calls: list[Call]
-    sequence: str | None = None  # This and the next, where known, tell whether a genome file has the same gene.
-    gene_start: int | None = None
+    product: str | None  # What its calls, taken together, name it.
 
 
-@dataclass(frozen=True, slots=True)
-class Addition:
-    ecs: list[str]
+class Addition(NamedTuple):
+    ecs: tuple[str, ...] = ()
     product: str | None = None  # The name that replaces "hypothetical protein".
+    inferences: tuple[str, ...] = ()  # Where the numbers came from, in INSDC's words.
 
 
-def called_proteins(rows: pa.Table, min_confidence: float) -> Iterator[CalledProtein]:
+def called_proteins(rows: pa.Table, min_confidence: float) -> Iterator[tuple[Header, CalledProtein]]:
     """Every protein of the rows, with its calls that are confident enough."""
-    wanted = ("protein_id", "description", "given_ecs", "sequence", "gene_start", "ec", "ec_name", "confidence")
-    columns = rows.select([name for name in wanted if name in rows.column_names])
-    for protein_id, group in groupby(columns.to_pylist(), itemgetter("protein_id")):
-        first, *_ = own = list(group)
-        calls = [Call(row["ec"], row["ec_name"], row["confidence"]) for row in own if row["ec"]]
-        yield CalledProtein(
-            protein_id,
-            first["description"],
-            first["given_ecs"] or [],
-            [call for call in calls if call.confidence >= min_confidence],
-            first.get("sequence"),
-            first.get("gene_start"),
-        )
-
-
-def is_hypothetical(product: str) -> bool:
-    return _HYPOTHETICAL.fullmatch(" ".join(product.split())) is not None
-
-
-def product_name(calls: Sequence[Call]) -> str:
-    """The EC numbers' names. Where the vocabulary has none, the class still tells an enzyme from a hypothetical."""
-    names = list(dict.fromkeys(call.name or f"putative {CLASS_NAMES[call.ec[0]]}" for call in calls))
-    return {1: "", 2: "bifunctional "}.get(len(names), "multifunctional ") + "/".join(names)
+    products = protein_products(rows, min_confidence)
+    calls = map(Call._make, zip(*(rows[name].to_pylist() for name in Call._fields), strict=True))
+    for _, group in groupby(zip(headers(rows), rows["given_ecs"].to_pylist(), calls, strict=True), lambda r: r[0][0]):
+        (header, given, _), *_ = own = list(group)
+        sure = [call for _, _, call in own if call.ec and call.confidence >= min_confidence]
+        yield header, CalledProtein(header.protein_id, header.description, given or (), sure, products.get(header[0]))
 
 
 @dataclass
@@ -92,28 +65,31 @@ class Reconciler:
     proteins: int = 0
     renamed: int = 0
     unnamed: int = 0
-    conflicts: list[str] = field(default_factory=list)
-    unlisted_conflicts: int = 0
+    conflicts: list[Conflict] = field(default_factory=list)
 
-    def addition(self, protein: CalledProtein, hypothetical: bool) -> Addition:
-        given = protein.given_ecs
+    def addition(self, protein: CalledProtein, product: str | None, hypothetical: bool) -> Addition:
+        """`product` is the protein's own, which may hold EC numbers too."""
+        given = list(dict.fromkeys([*protein.given_ecs, *ecs_in_text(product or "")]))
         unconfirmed = [ec for ec in given if not any(_related(ec, call.ec) for call in protein.calls)]
         gained = []
         for call in protein.calls:
             if any(_covers(call.ec, ec) for ec in given):
                 continue
             if unconfirmed and not any(_covers(ec, call.ec) for ec in given):
-                self._conflict(f"{protein.protein_id}: kept {', '.join(given)}, not {call.ec} ({call.confidence:.2f})")
+                own = (protein.protein_id, ", ".join(given), product)
+                self.conflicts.append(Conflict(*own, call.ec, call.product, call.confidence, call.nearest_id))
             else:
                 gained.append(call)
         complete = [call for call in gained if call.complete]
         if not gained or (hypothetical and not complete):
-            return Addition([])
+            return Addition()
         self.proteins += 1
         if hypothetical:
             self.renamed += 1
-            self.unnamed += not all(call.name for call in complete)
-        return Addition([call.ec for call in gained], product_name(complete) if hypothetical else None)
+            self.unnamed += not any(call.ec_name or " " in (call.product or "") for call in complete)
+        return Addition(
+            tuple(call.ec for call in gained), protein.product if hypothetical else None, _inferences(gained)
+        )
 
     def report(self, progress: Progress, min_confidence: float) -> None:
         named = f", and a product name to {self.renamed:,} of them" if self.renamed else ""
@@ -125,17 +101,12 @@ class Reconciler:
                 f"{self.unnamed:,} products name only the enzyme class, because the database has no name for their "
                 "EC number. `rmotif fetch`, or loading enzyme.dat, brings the names."
             )
-        if self.conflicts:
-            total = len(self.conflicts) + self.unlisted_conflicts
-            rest = [f"and {self.unlisted_conflicts:,} more: see the view work_list"] if self.unlisted_conflicts else []
-            heading = f"Calls left out for a conflict with your own EC numbers: {total:,}"
-            progress.note("\n  ".join([heading, *self.conflicts, *rest]))
 
-    def _conflict(self, description: str) -> None:
-        if len(self.conflicts) < _CONFLICTS_LISTED:
-            self.conflicts.append(description)
-        else:
-            self.unlisted_conflicts += 1
+
+def _inferences(calls: list[Call]) -> tuple[str, ...]:
+    relatives = (_UNIPROT_ACCESSION.fullmatch(call.nearest_id or "") for call in calls)
+    similar = [f"DESCRIPTION:similar to AA sequence:UniProtKB:{found[1]}" for found in relatives if found]
+    return tuple(dict.fromkeys([f"DESCRIPTION:profile:rmotif:{__version__}", *similar]))
 
 
 def _covers(general: str, specific: str) -> bool:

@@ -6,19 +6,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import pyarrow as pa
-
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.schemas import ANNOTATIONS
-from rmotif.store.connection import scratch
-from rmotif.store.statements import statement
 from rmotif.writers import tables
 from rmotif.writers.destination import as_destination, choose_format, open_output, refuse_to_replace
+from rmotif.writers.reshaping import table_rows
 
 EXTENSIONS: dict[str, tuple[str, ...]] = {
     **tables.EXTENSIONS,
     "gff3": (".gff3", ".gff"),
+    "gtf": (".gtf",),
     "genbank": (".gbff", ".gbk", ".gb", ".gbf", ".genbank"),
     "embl": (".embl",),
     "pf": (".pf",),
@@ -31,7 +29,7 @@ class CallsWriter:
     """`write` takes rows of the `annotations` view in order, with all of a protein's rows in one table.
 
     Where `needs_proteins` is set, each row must also have its protein's `description` and `given_ecs` (a list).
-    With its `sequence` and `gene_start` too, a genome file that has other genes under the same ids is noticed.
+    Its `sequence` and its place, as in `proteins`, are what a genome file's CDS is checked against.
     """
 
     format: str
@@ -60,38 +58,27 @@ def open_calls(
     format = choose_format(destination, format, EXTENSIONS)
     check_confidence(min_confidence)
     refuse_to_replace(destination, [*inputs, *([template] if template else [])])
-    if template and format not in ("gff3", "genbank", "embl"):
-        raise RmotifError(f"--template applies to gff3, genbank and embl, not to {format}.")
+    if template and format not in ("gff3", "gtf", "genbank", "embl"):
+        raise RmotifError(f"--template applies to gff3, gtf, genbank and embl, not to {format}.")
     if format in tables.EXTENSIONS:
         with open_output(destination) as file, tables.open_table(file, format, ANNOTATIONS) as write:
-            yield CallsWriter(format, lambda rows: write(_table_rows(rows, min_confidence, one_row_per_protein)))
+            yield CallsWriter(format, lambda rows: write(table_rows(rows, min_confidence, one_row_per_protein)))
         return
     if one_row_per_protein:
         raise RmotifError(f"--one-row-per-protein applies to tables, not to {format}.")
 
-    from rmotif.writers import additions, genome, next_tool
+    from rmotif.writers import additions, conflicts, genome, next_tool
 
     cut = additions.NINE_IN_TEN if min_confidence is None else min_confidence
     templates = genome.find_templates(format, template, inputs) if format in genome.FORMAT_NAMES else []
-    opener = partial(next_tool.open_genome, templates) if templates else next_tool.open_records
-    with open_output(destination) as file, opener(file, format, cut, progress or Progress()) as write:
+    progress, reconciler = progress or Progress(), additions.Reconciler()
+    opener = partial(next_tool.open_genome, templates, progress) if templates else next_tool.open_records
+    with open_output(destination) as file, opener(file, format, cut, reconciler) as write:
         yield CallsWriter(format, write, needs_proteins=True)
+    reconciler.report(progress, cut)
+    conflicts.report(reconciler.conflicts, destination, progress)
 
 
 def check_confidence(min_confidence: float | None) -> None:
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise RmotifError(f"--min-confidence is a probability from 0 to 1, such as 0.9, not {min_confidence:g}.")
-
-
-def _table_rows(rows: pa.Table, min_confidence: float | None, one_row_per_protein: bool) -> pa.Table:
-    rows = rows.select(ANNOTATIONS.names).cast(ANNOTATIONS)
-    if min_confidence:
-        rows = _reshaped(rows, "export/confident_calls", {"min_confidence": min_confidence})
-    return _reshaped(rows, "export/one_row_per_protein", {}) if one_row_per_protein else rows
-
-
-def _reshaped(rows: pa.Table, query: str, parameters: dict[str, float]) -> pa.Table:
-    with scratch() as connection:
-        connection.register("calls", rows.append_column("place", pa.arange(0, len(rows))))
-        reshaped = connection.sql(statement(query), params=parameters).to_arrow_table()
-    return reshaped.select(ANNOTATIONS.names).cast(ANNOTATIONS)

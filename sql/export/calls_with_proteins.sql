@@ -12,7 +12,10 @@ SELECT
     a.*,  -- noqa: AM04
     p.description,
     p.sequence,
+    p.contig,
     p.gene_start,
+    p.gene_stop,
+    p.strand,
     given.ecs AS given_ecs
 FROM annotations AS a
 INNER JOIN proteins AS p ON a.batch = p.batch AND a.ordinal = p.ordinal

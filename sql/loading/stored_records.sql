@@ -4,6 +4,10 @@ SELECT
     sequence,
     description,
     note,
+    contig,
+    gene_start,
+    gene_stop,
+    strand,
     source_key
 FROM stored_proteins
 WHERE batch_key = $batch_key AND ordinal >= $low AND ordinal < $high

@@ -7,7 +7,10 @@ SELECT
     taxon_id,
     fragment,
     note,
-    gene_start
+    contig,
+    gene_start,
+    gene_stop,
+    strand
 FROM stored_proteins
 WHERE batch_key = $batch_key AND ordinal >= $low AND ordinal < $high
 ORDER BY ordinal

@@ -3,10 +3,11 @@
 import pyarrow as pa
 
 from rmotif.progress import Progress
-from rmotif.schemas import ANNOTATIONS
+from rmotif.schemas import ANNOTATIONS, RECORDS
 from rmotif.writers.calls import open_calls
 
 _PROTEIN = [("description", pa.string()), ("given_ecs", pa.list_(pa.string())), ("sequence", pa.string())]
+_PROTEIN += [RECORDS.field(name) for name in ("contig", "gene_start", "gene_stop", "strand")]
 
 
 class Notes(Progress):
@@ -19,7 +20,8 @@ class Notes(Progress):
 
 def call(protein_id, ec=None, confidence=0.95, **columns):
     status = "no_call" if ec is None else "partial" if "-" in ec else "called"
-    return {"protein_id": protein_id, "ec": ec, "confidence": ec and confidence, "status": status} | columns
+    row = {"protein_id": protein_id, "ec": ec, "confidence": ec and confidence, "status": status}
+    return row | {"product": columns.get("ec_name")} | columns
 
 
 def table(*calls):

@@ -21,7 +21,7 @@ GENES = {
     "unsure": ("dehydrogenase", [], [("1.1.1.1", 0.89)], "dehydrogenase", []),
     "partial": ("kinase", [], [("2.7.1.-", 0.95)], "kinase", ["2.7.1.-"]),
     "named": ("hypothetical protein", [], [("1.2.1.38", 0.95)], LONG_NAME, ["1.2.1.38"]),
-    "nameless": ("Hypothetical protein", [], [("7.1.1.2", 0.95)], "putative translocase", ["7.1.1.2"]),
+    "nameless": ("Hypothetical protein", [], [("7.1.1.2", 0.95)], "translocase", ["7.1.1.2"]),
     "no_product": (None, [], [("1.1.1.1", 0.95)], "alcohol dehydrogenase", ["1.1.1.1"]),
     "left_alone": ("hypothetical protein", [], [("2.7.1.-", 0.99)], "hypothetical protein", []),
     "agrees": ("dehydrogenase", ["1.1.1.1"], [("1.1.1.1", 0.99)], "dehydrogenase", ["1.1.1.1"]),
@@ -32,7 +32,7 @@ GENES = {
 }
 NAMES = {"1.1.1.1": "alcohol dehydrogenase", "1.2.1.38": LONG_NAME}
 CALLS = [
-    call(name, ec, confidence, ec_name=NAMES.get(ec))
+    call(name, ec, confidence, ec_name=NAMES.get(ec), product=NAMES.get(ec, "translocase"))
     for name, (_, _, calls, _, _) in GENES.items()
     for ec, confidence in calls or [(None, None)]
 ]
@@ -90,7 +90,7 @@ def test_a_flat_file_gains_confident_calls(tmp_path, format):
     genome = flat_file(tmp_path / "genome", format)
     told = write(tmp_path / "out", *CALLS, format=format, inputs=[genome])
     assert read_flat_file(tmp_path / "out", format) == EXPECTED
-    assert "conflict: kept 1.1.1.10, not 1.1.1.1 (0.99)" in told
+    assert "conflict: kept 1.1.1.10 (dehydrogenase), not 1.1.1.1 (alcohol dehydrogenase) at 0.99" in told
     assert max(map(len, (tmp_path / "out").read_text().splitlines())) <= 80
 
 
@@ -149,16 +149,18 @@ def test_prokkas_and_baktas_own_numbers_are_kept(tmp_path, own):
     genome = gff3_file(tmp_path / "genome.gff", ("CDS", 1, f"ID=a;{own};product=hexokinase"))
     told = write(tmp_path / "out.gff3", call("a", "1.1.1.1"), inputs=[genome])
     assert (tmp_path / "out.gff3").read_bytes() == genome.read_bytes()
-    assert "a: kept 2.7.1.1, not 1.1.1.1" in told
+    assert "a: kept 2.7.1.1 (hexokinase), not 1.1.1.1" in told
 
 
 def test_prodigals_id_links_a_protein_only_to_the_same_place(tmp_path):
     genome = gff3_file(tmp_path / "g.gff", ("CDS", 1, "ID=1_1;partial=00;"), ("CDS", 101, "ID=1_2;partial=00;"))
     renamed = call("renamed_2", "1.1.1.1", ec_name="ADH", description="# 101 # 190 # 1 # ID=1_2;partial=00")
+    renamed |= {"contig": "mag7_contig1", "gene_start": 101, "gene_stop": 190, "strand": 1}
     write(tmp_path / "out.gff", renamed, template=genome)
-    assert "ID=1_2;partial=00;product=ADH;ec_number=1.1.1.1;\n" in (tmp_path / "out.gff").read_text()
-    with pytest.raises(RmotifError, match="does not have the genes"):
-        write(tmp_path / "out.gff", renamed | {"description": "# 7 # 96 # 1 # ID=1_2;partial=00"}, template=genome)
+    assert "ID=1_2;partial=00;product=ADH;ec_number=1.1.1.1;inference=" in (tmp_path / "out.gff").read_text()
+    for elsewhere in ({"gene_start": 7, "gene_stop": 96}, {"contig": "contig2"}, {"strand": -1}):
+        with pytest.raises(RmotifError, match="does not have the genes"):
+            write(tmp_path / "out.gff", renamed | elsewhere, template=genome)
 
 
 @pytest.mark.parametrize(

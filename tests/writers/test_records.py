@@ -4,14 +4,13 @@ import csv
 
 import pytest
 
-from rmotif.writers.additions import is_hypothetical
-from rmotif.writers.text import product_in
+from rmotif.readers.genomes.products import is_hypothetical, product_in
 from tests.writers.rows import call, write
 
 CALLS = [
     call("a-T1", "1.1.1.1", ec_name="alcohol dehydrogenase", description="a"),
-    call("b", "1.8.4.12", ec_name="MsrB", description="hypothetical protein"),
-    call("b", "1.8.4.11", ec_name="MsrA", description="hypothetical protein"),
+    call("b", "1.8.4.12", ec_name="MsrB", start=1, stop=140, description="hypothetical protein"),
+    call("b", "1.8.4.11", ec_name="MsrA", start=150, stop=300, description="hypothetical protein"),
     call("c", "2.7.1.-", description="hypothetical protein"),
     call("d", "2.7.1.1", description="sugar\tkinase", given_ecs=["2.7.1.2"]),
     call("e", "3.1.1.1", 0.8),
@@ -31,7 +30,7 @@ def test_pf_has_a_record_for_every_protein_with_ecs_after_the_function(tmp_path)
         [("FUNCTION", "sugar kinase"), ("EC", "2.7.1.2")],
         [("FUNCTION", "ORF")],
     ]
-    assert "d: kept 2.7.1.2, not 2.7.1.1" in told
+    assert "d: kept 2.7.1.2 (sugar kinase), not 2.7.1.1" in told
 
 
 def test_funannotate_replaces_only_a_product_known_to_be_hypothetical(tmp_path):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from rmotif.readers.records import Columns, SideRecord, side_table
+from rmotif.readers.records import Columns, side_table
 from rmotif.readers.source import Source, as_text, numbered_lines
 from rmotif.readers.tables.header import Header, find_header
 from rmotif.readers.tables.rows import Table
@@ -33,13 +33,6 @@ def read_side(source: Source) -> Iterator[pa.Table]:
     """A table without sequences gives EC numbers or names to proteins from elsewhere."""
     for records, _, _ in read(source):
         yield side_table(**{name: records[name] for name in ("protein_id", "line", "ecs", "description", *NAMES)})
-
-
-def read_ecs(source: Source) -> Iterator[SideRecord]:
-    """A table without sequences gives EC numbers to proteins from elsewhere."""
-    for columns in read(source):
-        for row in columns.records.select(["protein_id", "line", "ecs"]).to_pylist():
-            yield SideRecord([row["protein_id"]], row["line"], ecs=row["ecs"])
 
 
 def _plain_columns(data: memoryview, header: Header) -> list[pa.Array] | None:

@@ -31,7 +31,7 @@ def test_bad_genomes_name_their_line(write, format):
     with pytest.raises(InputError, match="line 1: this record ends before its `//`"):
         read(write(text[:-500]))
     with pytest.raises(InputError, match=r"'2\.1\.-\.3' is not an EC number") as error:
-        read(write(text.replace("2.1.3.3", "2.1.-.3")))
+        read(write(text.replace("2.1.3.3", "2.1.-.3")), strict=True)
     assert error.value.line == text[: text.index(" CDS ")].count("\n") + 1
     with pytest.raises(InputError, match="holds no proteins"):
         read(write(text.replace("/translation", "/note")))
@@ -45,7 +45,7 @@ def gff(*lines):
     ("header", "attributes"),
     [
         ("c1_7", "ID=1_7;partial=00;start_type=ATG;"),
-        ("renamed # 10 # 900 # -1 # ID=1_7;partial=00", "ID=1_7;partial=00"),
+        ("mag2_c1_7 # 10 # 900 # -1 # ID=1_7;partial=00", "ID=1_7;partial=00"),
         ("ABC_0001 a product", "ID=ABC_0001;eC_number=2.1.3.3;locus_tag=ABC_0001"),
         ("ABC_0001", "ID=x;locus_tag=ABC_0001;product=a%2C b;Dbxref=SO:0001217,EC:2.1.3.3"),
         ("WP_1.1", "ID=cds-WP_1.1;Parent=gene-A;locus_tag=A;protein_id=WP_1.1"),
@@ -54,8 +54,8 @@ def gff(*lines):
 )
 def test_a_gff3_joins_its_proteins(write, header, attributes):
     features = gff("gene\t10\t900\t.\t-\t.\tID=g", f"CDS\t10\t900\t.\t-\t0\t{attributes}") + "##FASTA\n>c1\nACGT\n"
-    found = read(write(f">{header}\n{A}\n"), write(features))
-    assert [gene[1:] for gene in found.column(*GENE)] == [(10, 900, -1, False)]
+    found = read(write(f">{header}\n{(A * 2)[:296]}\n"), write(features))
+    assert [gene[1:] for gene in found.column(*GENE)] == [(10, 900, -1, False if "partial" in attributes else None)]
     assert [ec for _, ec in found.ecs] == ["2.1.3.3"] * ("2.1.3.3" in attributes)
     assert found.notes == []
 
@@ -66,6 +66,6 @@ def test_exons_are_one_gene_and_pseudogenes_are_counted(write):
         "CDS\t200\t900\t.\t+\t0\tID=t1.cds;Parent=t1",
         "CDS\t950\t990\t.\t+\t0\tID=t2;pseudo=True",
     )
-    found = read(write(fasta(t1=A)), write(features))
+    found = read(write(fasta(t1=A[:260])), write(features))
     assert found.column(*GENE) == [("c1", 10, 900, 1, True)]
     assert found.notes[0].endswith("pseudogenes, left out: 1.")
