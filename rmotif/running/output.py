@@ -20,7 +20,7 @@ from rmotif.store.statements import statement
 from rmotif.writers.calls import CallsWriter, open_calls
 from rmotif.writers.destination import as_destination
 
-_OF_THE_PROTEIN = ("description", "sequence", "contig", "gene_start", "gene_stop", "strand")
+_OF_THE_PROTEIN = ("description", "sequence", "contig", "gene_start", "gene_stop", "strand", "given_ecs")
 
 
 @dataclass(frozen=True)
@@ -34,27 +34,29 @@ class Output:
     batch: str | None = None  # For rows whose batch `write` is not told.
 
     def write(self, chunk: Chunk, calls: pa.Table, batch: str | None = None) -> None:
-        if self.writer and len(calls):
-            self.writer.write(self._rows(chunk, calls, batch, self.writer.needs_proteins))
-        elif self.held is not None and len(calls):
-            self.held.append(self._rows(chunk, calls, batch, False).select(ANNOTATIONS.names).cast(ANNOTATIONS))
+        proteins = chunk.proteins
+        if self.writer and self.writer.needs_proteins:
+            proteins = proteins.append_column("given_ecs", self._given_ecs(chunk))
+        self.write_rows(proteins, calls, pa.repeat(pa.scalar(batch or self.batch, pa.string()), len(proteins)))
 
-    def _rows(self, chunk: Chunk, calls: pa.Table, batch: str | None, with_proteins: bool) -> pa.Table:
-        assert self.names
-        proteins = chunk.proteins.select(["protein_id", "note"]).take(calls["row"])
-        reason, note = calls["reason"], proteins["note"]
-        added = {
-            "protein_id": proteins["protein_id"],
-            **self.names.of(calls),
-            "batch": pa.repeat(pa.scalar(batch or self.batch, pa.string()), len(calls)),
+    def write_rows(self, proteins: pa.Table, calls: pa.Table, batches: pa.Array) -> None:
+        """A call's `row` is its protein's place in `proteins` and in `batches`, which holds the batches' names."""
+        if self.names is None or not len(calls):
+            return
+        wanted = _OF_THE_PROTEIN if self.writer and self.writer.needs_proteins else ()
+        own = proteins.select(["protein_id", "note", *wanted]).take(calls["row"])
+        reason, note = calls["reason"], own["note"]
+        columns = {name: table[name] for table in (calls, own) for name in table.column_names}
+        columns |= self.names.of(calls) | {
+            "batch": batches.take(calls["row"]),
             "motif_ids": _ids("M", calls["motif_keys"]),
             "rule_ids": _ids("R", calls["rule_keys"]),
             "note": pc.coalesce(pc.binary_join_element_wise(reason, note, "; "), reason, note),
         }
-        if with_proteins:
-            added |= {name: chunk.proteins[name].take(calls["row"]) for name in _OF_THE_PROTEIN}
-            added["given_ecs"] = self._given_ecs(chunk).take(calls["row"])
-        return pa.table(dict(zip(calls.column_names, calls.columns, strict=True)) | added)
+        if self.writer:
+            self.writer.write(pa.table(columns))
+        elif self.held is not None:
+            self.held.append(pa.table(columns).select(ANNOTATIONS.names).cast(ANNOTATIONS))
 
     def _given_ecs(self, chunk: Chunk) -> pa.Array:
         given: list[set[str]] = [set() for _ in range(len(chunk))]

@@ -18,8 +18,8 @@ emptied AS (
         calls.batch,
         calls.place
     FROM calls
-    ANTI JOIN kept ON calls.protein_id = kept.protein_id
-    QUALIFY row_number() OVER (PARTITION BY calls.protein_id ORDER BY calls.place) = 1
+    ANTI JOIN kept ON calls.protein_id = kept.protein_id AND calls.batch IS NOT DISTINCT FROM kept.batch
+    QUALIFY row_number() OVER (PARTITION BY calls.batch, calls.protein_id ORDER BY calls.place) = 1
 )
 
 SELECT * FROM kept  -- noqa: AM04, AM07

@@ -5,7 +5,8 @@ WITH activities AS (
         c.product IS NOT NULL AND NOT EXISTS (
             SELECT 1 FROM calls AS surer
             WHERE
-                surer.protein_id = c.protein_id AND surer.place < c.place AND surer.product IS NOT NULL
+                surer.protein_id = c.protein_id AND surer.batch IS NOT DISTINCT FROM c.batch
+                AND surer.place < c.place AND surer.product IS NOT NULL
                 AND (
                     replace(surer.product, 'putative ', '') = replace(c.product, 'putative ', '')
                     OR c.status = 'partial' OR c.start IS NULL OR surer.start IS NULL
@@ -47,7 +48,7 @@ SELECT
     if(count(DISTINCT gene) = 1, min(gene), NULL) AS gene,
     arg_min_null(nearest_name, if(nearest_id IS NULL, NULL, place)) AS nearest_name,
     arg_min_null(nearest_organism, if(nearest_id IS NULL, NULL, place)) AS nearest_organism,
-    any_value(batch) AS batch
+    batch
 FROM activities
-GROUP BY protein_id
+GROUP BY batch, protein_id
 ORDER BY min(place)
