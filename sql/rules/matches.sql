@@ -4,7 +4,7 @@ WITH RECURSIVE proteins AS (
     SELECT
         row,
         items,
-        list_sort(list_intersect(list_prepend(1, lineage), $clades::INTEGER[])) AS clades
+        list_prepend(1, clades) AS clades
     FROM queries
     WHERE len(items) > 0
 ),
@@ -87,7 +87,8 @@ applicable AS MATERIALIZED (
     FROM situations AS s
     INNER JOIN branches AS b ON s.branch = b.branch
     INNER JOIN stored_rules AS r ON s.itemset_key = r.itemset_key
-    WHERE list_contains(b.clades, r.clade) AND NOT list_has_any(b.clades, r.superseded_in)
+    -- The second test is slow, and only a CASE spares it.
+    WHERE CASE WHEN list_contains(b.clades, r.clade) THEN NOT list_has_any(b.clades, r.superseded_in) END
 ),
 
 -- Rules are numbered from the strongest, and the first three are named.
