@@ -2,11 +2,12 @@
 
 import hashlib
 import json
+import random
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import openpyxl
@@ -96,6 +97,20 @@ class Inputs:
 
     def write_fasta(self, file: Path, copies: int) -> None:
         write_distinct_proteins(self.corpus, copies * PROTEINS_PER_COPY, file)
+
+    def write_trembl(self, table: Path, fasta: Path, copies: int) -> None:
+        """The same proteins twice. Each copy has a residue in thirty redrawn, so that none is annotated for free."""
+        header, *rows = self.text("uniprot/trembl.tsv.gz")().splitlines()
+        draw = random.Random(0)
+        with table.open("w", encoding="utf-8") as tsv, fasta.open("w") as faa:
+            tsv.write(header + "\n")
+            for copy, row in product(range(copies), rows):
+                name, *cells, sequence = row.split("\t")
+                residues = list(sequence)
+                for place in draw.sample(range(len(sequence)), len(sequence) // 30):
+                    residues[place] = draw.choice(sequence)
+                tsv.write("\t".join([f"c{copy}_{name}", *cells, "".join(residues)]) + "\n")
+                faa.write(f">c{copy}_{name}\n{''.join(residues)}\n")
 
     def write_csv(self, file: Path, copies: int) -> None:
         with file.open("w") as text:
