@@ -1,21 +1,16 @@
 """Parsing whole columns of text at once: a Python object for each value would cost more than all the rest."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.resources import granted_threads
-
 T = TypeVar("T")
-R = TypeVar("R")
 
 NO_TEXT = pa.scalar(None, pa.string())
-_MOST_THREADS = 4  # More would only wait for the one that reads the file.
 
 
 class Items(NamedTuple):
@@ -40,7 +35,10 @@ class Items(NamedTuple):
 
     def apply(self, change: Callable[..., pa.Array], *arguments: Any) -> "Items":
         """Values that become null are dropped."""
-        values = change(self.values, *arguments)
+        try:
+            values = change(self.values, *arguments)
+        except BadValue as error:
+            raise BadValue(str(error), int(self.rows[error.row])) from None
         return Items(values, self.rows).where(values.is_valid())
 
     def lists(self, count: int) -> pa.Array:
@@ -73,6 +71,14 @@ def mask(flags: pa.Array) -> np.ndarray:
     return (flags.fill_null(False) if flags.null_count else flags).to_numpy(zero_copy_only=False)
 
 
+def places_of(data: np.ndarray, characters: bytes) -> np.ndarray:
+    """Where any of these bytes are. Packed as bits first, which is quicker where they are few."""
+    bits = reduce(np.bitwise_or, (np.packbits(data == character) for character in characters))
+    groups = np.flatnonzero(bits != 0)
+    found = np.flatnonzero(np.unpackbits(bits[groups]).view(bool))
+    return 8 * groups[found >> 3] + (found & 7)
+
+
 def slices(data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> pa.Array:
     """The text between each start and its stop, which ascend."""
     offsets = np.zeros(2 * len(starts) + 1, np.int32)
@@ -101,6 +107,11 @@ def before(texts: pa.Array, separator: str) -> pa.Array:
     return Items.of(pc.split_pattern(texts, separator, max_splits=1)).first(len(texts))
 
 
+def between(texts: pa.Array, opening: str, closing: str) -> pa.Array:
+    """From the first opening up to its closing, or null."""
+    return after_each(texts, opening).apply(before, closing).first(len(texts))
+
+
 def after_each(texts: pa.Array, opening: str) -> Items:
     """What follows each opening, up to the next."""
     parts = Items.of(pc.split_pattern(texts, opening))
@@ -113,6 +124,15 @@ def filled(texts: pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(pc.binary_length(texts), 0), NO_TEXT, texts)
 
 
+def whole_numbers(texts: pa.Array) -> pa.Array:
+    """Also as a table that has been through a data frame has them: 3.0."""
+    if not pc.all(pc.and_(pc.ascii_is_decimal(texts), pc.less(pc.binary_length(texts), 10)), min_count=0).as_py():
+        numbers = captured(texts, r"^\s*(?P<x>\d{1,9})(?:\.0*)?\s*$")
+        refuse(pc.and_(texts.is_valid(), numbers.is_null()), "{} is not a whole number", texts)
+        texts = numbers
+    return texts.cast(pa.int32())
+
+
 def each_distinct(parse: Callable[..., T], *columns: pa.Array) -> tuple[list[T], pa.Array]:
     """`parse` of each distinct combination of these texts, and which of those each row has. Null is empty."""
     joint = "\x1f"
@@ -120,8 +140,10 @@ def each_distinct(parse: Callable[..., T], *columns: pa.Array) -> tuple[list[T],
     encoded = pc.dictionary_encode(keys.fill_null("") if keys.null_count else keys)
     values: list[T] = []
     try:
-        for text in encoded.dictionary.to_pylist():
-            values.append(parse(*text.split(joint, len(columns) - 1)))
+        if columns[1:]:
+            values.extend(parse(*text.split(joint, len(columns) - 1)) for text in encoded.dictionary.to_pylist())
+        else:
+            values.extend(map(parse, encoded.dictionary.to_pylist()))
     except ValueError as error:
         raise BadValue(str(error), pc.index(encoded.indices, len(values)).as_py()) from None
     return values, encoded.indices
@@ -131,24 +153,3 @@ def parsed(parse: Callable[..., Any], kind: pa.DataType, *columns: pa.Array) -> 
     """For values that repeat, such as EC numbers and ligands, so that each is parsed once and not once a row."""
     values, choices = each_distinct(parse, *columns)
     return pa.array(values, kind).take(choices)
-
-
-def in_order(work: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
-    """`map` on the granted threads, only a few jobs ahead. Errors too come in the jobs' order."""
-    threads = min(pa.cpu_count(), granted_threads(), _MOST_THREADS)
-    if threads == 1:
-        yield from map(work, jobs)
-        return
-    begun: deque[Future[R]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        jobs = iter(jobs)
-        while True:
-            try:
-                begun.append(pool.submit(work, next(jobs)))
-            except Exception as error:
-                yield from (result.result() for result in begun)
-                if isinstance(error, StopIteration):
-                    return
-                raise
-            if len(begun) > threads:
-                yield begun.popleft().result()

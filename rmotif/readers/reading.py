@@ -15,8 +15,7 @@ from rmotif.readers.chunks import Chunk, to_chunk
 from rmotif.readers.cleaning import clean
 from rmotif.readers.formats import FASTA, FEATURES, NUCLEOTIDES
 from rmotif.readers.inputs import Inputs
-from rmotif.readers.openings import Holds
-from rmotif.readers.records import Columns, SideRecord, in_groups, to_columns, with_columns
+from rmotif.readers.records import Columns, in_groups, to_columns, with_columns
 from rmotif.readers.repeats import Numbered, Numbering, evidence_of
 from rmotif.readers.source import Source
 from rmotif.readers.taxonomy import Taxonomy
@@ -141,12 +140,7 @@ class Reading:
         if source.format.in_columns:
             yield from source.read()
             return
-        if source.format in FEATURES:
-            records = self._genes.proteins(source)
-        else:
-            records = (
-                source.read() if source.format.holds is Holds.PROTEINS else map(SideRecord.as_protein, source.read())
-            )
+        records = self._genes.proteins(source) if source.format in FEATURES else source.read()
         for group in in_groups(records):
             with source.parsing("a record at or after this place", group[0].line):
                 columns = to_columns(group)

@@ -17,12 +17,6 @@ class Site(NamedTuple):
     description: str | None
 
 
-class InterProHit(NamedTuple):
-    interpro_id: str
-    start: int | None = None
-    stop: int | None = None
-
-
 @dataclass(frozen=True, slots=True)
 class Organism:
     """As far as the input describes it. The lineage runs from the top of the tree down."""
@@ -46,29 +40,12 @@ class Protein:
     reviewed: bool | None = None
     fragment: bool | None = None
     ecs: Sequence[str] = ()
-    sites: Sequence[Site] = ()
-    hits: Sequence[InterProHit] = ()
     contig: str | None = None
     gene_start: int | None = None
     gene_stop: int | None = None
     strand: int | None = None
     gene: str | None = None
     entry_name: str | None = None
-
-
-@dataclass(slots=True)
-class SideRecord:
-    """What a file without sequences says of one protein. `names` are the ids that it may have, likeliest first."""
-
-    names: Sequence[str]
-    line: int | None = None
-    md5: str | None = None
-    length: int | None = None
-    hits: Sequence[InterProHit] = ()
-    sequence: str | None = None
-
-    def as_protein(self) -> Protein:
-        return Protein(self.names[0], self.sequence or "", self.line, hits=self.hits)
 
 
 _RECORDS_PER_TABLE = 2048

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rmotif.readers.columns import Items, mask
-from rmotif.readers.records import Columns, SideRecord, side_table, with_columns
+from rmotif.readers.records import Columns, side_table, with_columns
 from rmotif.readers.side_index import SideIndex
 from rmotif.readers.source import Source
 from rmotif.schemas import NAMES, SIDE_RECORDS
 
 _LISTS, _TEXTS = ("hits", "ecs"), ("description", *NAMES)
-_RECORDS_AT_ONCE = 8192
 _MOST_HELD = 10_000  # A protein with more hits than this may count as several records.
 
 
@@ -149,20 +147,9 @@ def _md5(sequence: str) -> str:
 
 
 def _as_tables(source: Source) -> Iterator[pa.Table]:
-    read = source.read()
-    if source.format.in_columns:
-        for item in read:
-            table = item.records if isinstance(item, Columns) else item
-            yield side_table(**{name: table[name] for name in table.column_names})
-        return
-    group: list[SideRecord]
-    while group := list(islice(read, _RECORDS_AT_ONCE)):
-        with source.parsing("a record at or after this place", group[0].line):
-            columns = {
-                name: pa.array([getattr(side, name) for side in group], SIDE_RECORDS.field(name).type)
-                for name in ("line", "md5", "length", "hits")
-            }
-        yield side_table(protein_id=pa.array([side.names[0] for side in group], pa.string()), **columns)
+    for item in source.read():
+        table = item.records if isinstance(item, Columns) else item
+        yield side_table(**{name: table[name] for name in table.column_names})
 
 
 def _by_protein(tables: Iterator[pa.Table]) -> Iterator[pa.Table]:

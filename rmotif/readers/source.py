@@ -98,7 +98,7 @@ class Source:
 
     @property
     def stream(self) -> io.BufferedReader:
-        """The decompressed bytes. A reader that uses these or `utf8` calls `record_ended`."""
+        """The decompressed bytes. A reader that uses these or `utf8` calls `record_ended` or `record_waits`."""
         if self._stream is None:
             self._raw = _Counted(self._open())
             plain = self._handles.enter_context(xopen(io.BufferedReader(self._raw), "rb", threads=0))
@@ -115,12 +115,15 @@ class Source:
     def record_ended(self) -> None:
         self._guard.count = 0
 
+    def record_waits(self, size: int, line: int) -> None:
+        """So many bytes have been read of a record that has not ended yet."""
+        self.record_ended()
+        if size > MAX_RECORD_BYTES:
+            raise self.error(TOO_LARGE, line)
+
     def utf8(self, size: int | None = None) -> Iterator[bytes]:
         """The text in UTF-8, a block at a time, with every kind of line ending as a newline."""
         return self._decoded(self.stream, size or _PIECES_PER_BLOCK * _PIECE)
-
-    def texts(self) -> Iterator[str]:
-        return (block.decode() for block in self.utf8(_PIECE))
 
     def blocks(
         self, boundary: bytes = b"\n", after_line: int = 0, size: int | None = None
@@ -128,7 +131,6 @@ class Source:
         """`utf8`, parted at newlines that open `boundary`, each block with its first line's number."""
         line, rest = 1, b""
         for more in self.utf8(size):
-            self.record_ended()  # The limit is checked below, where the line is known.
             rest += more
             while line <= after_line and b"\n" in rest:
                 line, rest = line + 1, rest.partition(b"\n")[2]
@@ -136,8 +138,7 @@ class Source:
                 block, rest = memoryview(rest)[:cut], rest[cut + 1 :]
                 yield line, block
                 line += newlines(block) + 1
-            elif len(rest) > MAX_RECORD_BYTES:
-                raise self.error(TOO_LARGE, line)
+            self.record_waits(len(rest), line)
         if rest and line > after_line:
             self.unended_line = None if rest.endswith(b"\n") else line + newlines(rest)
             yield line, memoryview(rest)

@@ -18,7 +18,6 @@ EC_KEY = re.compile(r"(?:\w+_)?ec(?:_?(?:number|num|no|id|code)s?)?|enzyme(?:_?c
 # Takes the name and bases of each contig in a genome's ##FASTA, after that genome's coding sequences.
 OnContigs = Callable[[list[Cds], Iterator[tuple[str, str]]], None]
 
-_REGION = re.compile(r"##sequence-region\s+(\S+)\s+1\s+(\d+)")
 _GTF_COLUMN = re.compile(r"[^=;\s]+(?:\s+[^=\s]|;?$)")
 _GTF_ATTRIBUTE = re.compile(r'([^\s;=]+)[\s=]+(?:"([^"]*)"|([^;,]*))')
 _PRODIGAL_ID = re.compile(r"\d+_(\d+)")
@@ -196,21 +195,6 @@ def read(source: Source, on_contigs: OnContigs | None = None) -> Iterator[Cds]:
             except ValueError as error:
                 raise source.unreadable(f"this {cells[2][:40]}", error, number) from None
     yield from genome.features()
-
-
-def feature_lines(source: Source, latest_region: dict[str, int]) -> Iterator[tuple[int, list[str]]]:
-    """The nine columns of each line before the sequences. `latest_region` is kept to the last ##sequence-region."""
-    lines = source.lines()
-    for number, line in lines:
-        if line.startswith(("##FASTA", ">")):
-            break
-        if region := _REGION.match(line):
-            latest_region.clear()
-            latest_region[unquote(region[1])] = int(region[2])
-        elif line.strip() and not line.startswith("#"):
-            yield number, _cells(line, source, number)
-    for _ in lines:  # A truncated archive shows only at its end.
-        pass
 
 
 def is_gtf(column: str) -> bool:

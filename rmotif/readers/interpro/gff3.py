@@ -1,33 +1,58 @@
 """InterProScan's GFF3. Version 5 gives each protein a line with its MD5; version 6 gives only its length."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
+from urllib.parse import unquote
 
-from rmotif.readers.genomes.gff3 import attributes_of, feature_lines
-from rmotif.readers.interpro.hits import ON_NUCLEOTIDES, by_protein, hit
-from rmotif.readers.records import SideRecord
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.readers.blocks import parse_blocks
+from rmotif.readers.columns import NO_TEXT, after_each, between, captured, mask, parsed, refuse, whole_numbers
+from rmotif.readers.interpro.hits import ON_NUCLEOTIDES, hits_of, md5s_of, side_records
+from rmotif.readers.interpro.rows import Rows
 from rmotif.readers.source import Source
 
-_ENTRY = re.compile(r"InterPro:(IPR\d{6})")
+_SEQUENCES = re.compile(rb"\n(?:##FASTA|>)")
+_REGION = re.compile(rb"##sequence-region +(\S+) +\d+ +(\d{1,9})")
 
 
-def read(source: Source) -> Iterator[SideRecord]:
-    return by_protein(_rows(source))
+class _Features(Rows):
+    def __init__(self, text: memoryview, line: int) -> None:
+        super().__init__(text, "\t", line)
+        self.lengths = {name.decode(): int(length) for name, length in _REGION.findall(text)}
 
 
-def _rows(source: Source) -> Iterator[SideRecord]:
-    protein = SideRecord([""])
-    lengths: dict[str, int] = {}
-    for number, cells in feature_lines(source, lengths):
-        name, _, kind, start, stop, *_, attributes = cells
-        if kind in ("nucleic_acid", "ORF", "CDS"):
-            raise source.error(ON_NUCLEOTIDES, number)
-        with source.parsing("this line", number):
-            if kind == "polypeptide":
-                protein = SideRecord(
-                    [name], md5=attributes_of(attributes).get("md5", "").lower() or None, length=int(stop)
-                )
-            elif name != protein.names[0]:
-                protein = SideRecord([name], length=lengths.get(name))
-            hits = [hit(entry, start, stop) for entry in _ENTRY.findall(attributes)]
-        yield SideRecord(protein.names, number, protein.md5, protein.length, hits)
+def read(source: Source) -> Iterator[pa.Table]:
+    def records(rows: _Features) -> pa.Table:
+        refuse(rows.widths < 9, "GFF3 has 9 columns separated by tabs")
+        names, kinds, stops, attributes = map(rows.texts, (0, 2, 4, 8))
+        for row in np.flatnonzero(mask(pc.is_in(kinds, pa.array(["nucleic_acid", "ORF", "CDS"]))))[:1]:
+            raise source.error(ON_NUCLEOTIDES, int(rows.lines[row]))
+        # What a protein's own line says holds for the matches under it.
+        is_whole = pc.equal(kinds, "polypeptide")
+        own = np.maximum.accumulate(np.where(mask(is_whole), np.arange(len(rows)), 0))
+        has_own = pc.and_(is_whole.take(own), pc.equal(names.take(own), names))
+        md5s = md5s_of(between(pc.if_else(is_whole, attributes, NO_TEXT), "md5=", ";"))
+        lengths = whole_numbers(pc.if_else(is_whole, stops, NO_TEXT)).cast(pa.int64())
+        entries, at = after_each(attributes, "InterPro:").apply(captured, r"^(?P<x>IPR\d{6})")
+        return side_records(
+            hits_of(entries, rows.texts(3).take(at), stops.take(at), at),
+            rows.lines,
+            protein_id=parsed(unquote, pa.string(), names),
+            md5=pc.if_else(has_own, md5s.take(own), NO_TEXT),
+            length=pc.if_else(has_own, lengths.take(own), parsed(rows.lengths.get, pa.int64(), names)),
+        )
+
+    return parse_blocks(source, records, _before_sequences(source))
+
+
+def _before_sequences(source: Source) -> Iterator[_Features]:
+    blocks = source.blocks()
+    for line, text in blocks:
+        sequences = _SEQUENCES.search(b"\n" + text)
+        yield _Features(text[: sequences.start() if sequences else None], line)
+        if sequences:
+            deque(blocks, maxlen=0)  # A truncated archive shows only at its end.

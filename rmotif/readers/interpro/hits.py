@@ -1,53 +1,54 @@
 """What the readers of InterPro hits share."""
 
-import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from rmotif.readers.records import InterProHit, SideRecord
-from rmotif.readers.source import Source, numbered_lines
-from rmotif.readers.tables.delimited import split_rows
+from rmotif.readers.columns import Items, mask, refuse, whole_numbers, without
+from rmotif.readers.records import Columns, records_table, side_table
+from rmotif.schemas import RECORDS
 
-ENTRY = re.compile(r"IPR[0-9]{6}")
-_ROWS_PER_RECORD = 10_000
 ON_NUCLEOTIDES = "InterProScan was run on nucleotides, so its hits fit no protein. Run it on the proteins."
 
 
-def hit(interpro_id: str, start: str | int, stop: str | int) -> InterProHit:
-    if not ENTRY.fullmatch(interpro_id := interpro_id.upper()):
-        raise ValueError(f"{interpro_id[:40]!r} is not an InterPro accession such as IPR000001")
-    first, last = whole_number(start), whole_number(stop)
-    if not 0 <= first <= last < 1 << 31:
-        raise ValueError(f"a hit cannot run from {start} to {stop}")
-    return InterProHit(interpro_id, max(first, 1), last)
+def hits_of(entries: pa.Array, starts: pa.Array, stops: pa.Array, rows: np.ndarray | None = None) -> Items:
+    """From columns of text, in which a match that belongs to no InterPro entry is null."""
+
+    def checked(places: pa.Array) -> pa.Array:
+        ids = pc.ascii_upper(entries.take(places))
+        is_entry = pc.match_substring_regex(ids, r"^IPR\d{6}$")
+        refuse(pc.invert(is_entry), "{} is not an InterPro accession such as IPR000001", ids)
+        first, last = (whole_numbers(texts.take(places).fill_null("")) for texts in (starts, stops))
+        refuse(pc.greater(first, last), "the hit of {} ends before it starts", ids)
+        columns = [ids, pc.max_element_wise(first, pa.scalar(1, pa.int32())), last]
+        return pa.StructArray.from_arrays(columns, type=RECORDS.field("hits").type.value_type)
+
+    places = np.flatnonzero(mask(entries.is_valid()))
+    return Items(pa.array(places), places if rows is None else rows[places]).apply(checked)
 
 
-def whole_number(value: str | int) -> int:
-    """Also as a table that has been through a data frame writes it: 3.0."""
-    if not (number := float(value)).is_integer():
-        raise ValueError(f"{value!r} is not a whole number")
-    return int(number)
+def md5s_of(texts: pa.Array) -> pa.Array:
+    texts = pc.ascii_lower(texts)
+    refuse(pc.invert(pc.match_substring_regex(texts, "^[0-9a-f]{32}$")), "{} is not an MD5", texts)
+    return texts
 
 
-def table_rows(source: Source, second_cell: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows of a table that has no header of its own, from the first whose second cell has this pattern."""
-    first = re.search(rf'([\t,;]) *"?{second_cell}"? *\1', source.head)
-    assert first is not None
-    lines = numbered_lines(source.pieces(after_line=source.head.count("\n", 0, first.start())))
-    for number, cells in split_rows(source, lines, first[1]):
-        if any(map(str.strip, cells)) and not cells[0].startswith("#"):
-            yield number, cells
+def side_records(hits: Items, lines: np.ndarray, **columns: pa.Array) -> pa.Table:
+    return side_table(line=pa.array(lines, pa.int64()), hits=hits.lists(len(lines)), **columns)
 
 
-def by_protein(rows: Iterable[SideRecord]) -> Iterator[SideRecord]:
-    """Merge neighbouring rows of one protein."""
-    for _, group in groupby(rows, lambda row: (row.names, row.md5, row.length)):
-        while some := list(islice(group, _ROWS_PER_RECORD)):
-            some[0].hits = list(dict.fromkeys(hit for row in some for hit in row.hits))
-            yield some[0]
-
-
-def for_each_name(names: list[str], md5: str, sequence: str | None, hits: list[InterProHit]) -> list[SideRecord]:
-    """XML and JSON give identical sequences one record."""
-    length = len("".join(sequence.split())) if sequence else None
-    return [SideRecord([name], None, md5.lower(), length, hits, sequence=sequence) for name in names or [md5]]
+def for_each_name(names: Items, md5s: pa.Array, sequences: pa.Array, hits: Items, lines: np.ndarray) -> Columns:
+    """XML and JSON give identical sequences one record. A protein without a name goes by its MD5."""
+    refuse(md5s.is_null(), "'md5' is missing")
+    nameless = np.setdiff1d(np.arange(len(lines)), names.rows)
+    ids, rows = Items.merged(names, Items(md5s.take(nameless), nameless))
+    sequences = without(sequences, b" \t\n")
+    lengths = pc.binary_length(sequences).cast(pa.int64())
+    records = records_table(
+        protein_id=ids,
+        sequence=sequences.take(rows),
+        line=pa.array(lines[rows]),
+        hits=hits.lists(len(lines)).take(rows),
+    )
+    records = records.append_column("md5", pc.ascii_lower(md5s).take(rows))
+    return Columns(records.append_column("length", pc.if_else(pc.equal(lengths, 0), None, lengths).take(rows)))

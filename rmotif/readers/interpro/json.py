@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 
-from rmotif.readers.documents import json_records
-from rmotif.readers.interpro.hits import ON_NUCLEOTIDES, for_each_name, hit
-from rmotif.readers.records import SideRecord
+from rmotif.readers.documents import Records, read_json
+from rmotif.readers.interpro.hits import ON_NUCLEOTIDES, for_each_name, hits_of
+from rmotif.readers.records import Columns
 from rmotif.readers.source import Source
 
 
-def read(source: Source) -> Iterator[SideRecord]:
-    for number, protein in enumerate(json_records(source), 1):
-        with source.parsing(f"protein number {number}"):
-            if "openReadingFrames" in protein:
-                raise source.error(ON_NUCLEOTIDES)
-            hits = [
-                hit(match["signature"]["entry"]["accession"], place["start"], place["end"])
-                for match in protein["matches"]
-                if match["signature"].get("entry")
-                for place in match["locations"]
-            ]
-            names = [str(xref["id"]) for xref in protein.get("xref", ())]
-            sides = for_each_name(names, protein["md5"], protein.get("sequence"), hits)
-        yield from sides
+def read(source: Source) -> Iterator[Columns]:
+    def columns(proteins: Records) -> Columns:
+        if len(proteins.rows("openReadingFrames")):
+            raise source.error(ON_NUCLEOTIDES)
+        entries = proteins.first("signature/entry/accession", "matches").take(proteins.rows("locations", "matches"))
+        places = "matches/locations"
+        hits = hits_of(entries, proteins.first("start", places), proteins.first("end", places), proteins.rows(places))
+        md5s, sequences = proteins.first("md5"), proteins.first("sequence")
+        return for_each_name(proteins.all("xref/id"), md5s, sequences, hits, proteins.lines)
+
+    return read_json(source, columns)

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from rmotif.readers.interpro.hits import ENTRY, by_protein, hit, table_rows
-from rmotif.readers.records import SideRecord
+import pyarrow as pa
+
+from rmotif.readers.blocks import parse_blocks
+from rmotif.readers.columns import refuse
+from rmotif.readers.interpro.hits import hits_of, side_records
+from rmotif.readers.interpro.rows import Rows, rows_of
 from rmotif.readers.source import Source
 
 
-def read(source: Source) -> Iterator[SideRecord]:
-    return by_protein(_rows(source))
+def read(source: Source) -> Iterator[pa.Table]:
+    return parse_blocks(source, _records, rows_of(source, r"IPR\d{6}"))
 
 
-def _rows(source: Source) -> Iterator[SideRecord]:
-    for number, cells in table_rows(source, ENTRY.pattern):
-        try:
-            name, entry, _, _, start, stop = cells[:6]
-            side = SideRecord([name.strip()], number, hits=[hit(entry.strip(), start, stop)])
-        except ValueError as error:
-            raise source.unreadable("this row of six columns", error, number) from None
-        yield side
+def _records(rows: Rows) -> pa.Table:
+    refuse(rows.widths < 6, "it has fewer than six columns")
+    return side_records(hits_of(rows.texts(1), rows.texts(4), rows.texts(5)), rows.lines, protein_id=rows.texts(0))

@@ -1,31 +1,23 @@
 """InterProScan 5 and 6 TSV: 11 to 15 columns, mixed, with `-` or nothing for an absent value."""
 
-import re
 from collections.abc import Iterator
 
-from rmotif.readers.interpro.hits import by_protein, hit, table_rows, whole_number
-from rmotif.readers.records import SideRecord
+import pyarrow as pa
+
+from rmotif.readers.blocks import parse_blocks
+from rmotif.readers.columns import whole_numbers
+from rmotif.readers.interpro.hits import hits_of, md5s_of, side_records
+from rmotif.readers.interpro.rows import Rows, rows_of
 from rmotif.readers.source import Source
 
-_MD5 = re.compile(r"[0-9a-fA-F]{32}")
-_ABSENT = ("", "-", "NULL", "NA")
 
+def read(source: Source) -> Iterator[pa.Table]:
+    def records(rows: Rows) -> pa.Table:
+        for row in (rows.widths < 11).nonzero()[0][:1]:
+            problem = f"InterProScan writes 11 to 15 columns and this row has {rows.widths[row]}."
+            raise source.error(f"{problem} Is the file cut short?", int(rows.lines[row]))
+        md5s, lengths = md5s_of(rows.given(1)), whole_numbers(rows.texts(2)).cast(pa.int64())
+        hits = hits_of(rows.given(11), rows.texts(6), rows.texts(7))
+        return side_records(hits, rows.lines, protein_id=rows.texts(0), md5=md5s, length=lengths)
 
-def read(source: Source) -> Iterator[SideRecord]:
-    return by_protein(_rows(source))
-
-
-def _rows(source: Source) -> Iterator[SideRecord]:
-    for number, cells in table_rows(source, _MD5.pattern):
-        if len(cells) < 11:
-            problem = f"InterProScan writes 11 to 15 columns and this row has {len(cells)}. Is the file cut short?"
-            raise source.error(problem, number)
-        name, md5, entry = cells[0].strip(), cells[1].strip().lower(), cells[11].strip() if len(cells) > 11 else ""
-        try:
-            if not _MD5.fullmatch(md5) and md5 not in _ABSENT:
-                raise ValueError(f"{md5[:40]!r} is not an MD5")
-            hits = [] if entry in _ABSENT else [hit(entry, cells[6], cells[7])]
-            side = SideRecord([name], number, None if md5 in _ABSENT else md5, whole_number(cells[2]), hits)
-        except ValueError as error:
-            raise source.unreadable("this row", error, number) from None
-        yield side
+    return parse_blocks(source, records, rows_of(source, "[0-9a-fA-F]{32}"))

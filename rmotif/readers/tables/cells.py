@@ -50,7 +50,7 @@ def interpro_hits(cells: pa.Array) -> pa.Array:
 
 def first_genes(cells: pa.Array) -> pa.Array:
     """UniProt's `Gene Names` has the name, its synonyms and its locus tags, so a gene with no name opens with a tag."""
-    names = captured(cells, r"^\s*(?P<x>[^\s;]+)")
+    names = captured(cells, r"^\s*(?P<x>\S*[^\s;])")
     return pc.if_else(pc.match_substring_regex(names, r"_|\d{4}"), NO_TEXT, names)
 
 

@@ -123,4 +123,4 @@ def find_header(head: str) -> Header | None:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
+    return re.sub(r"[\W_]", "", name[:100].lower())

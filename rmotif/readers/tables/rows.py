@@ -68,7 +68,7 @@ class Table:
 
         found = {"protein_id": ids, "line": pa.array(lines, pa.int64()), "sequence": texts("sequence")}
         found["description"] = (uniprot.first_names if header.is_uniprot else filled)(texts("description"))
-        found["gene"] = pc.coalesce(filled(before(texts("gene"), ";")), cells.first_genes(texts("genes")))
+        found["gene"] = pc.coalesce(filled(before(texts("gene"), "; ")), cells.first_genes(texts("genes")))
         found["entry_name"] = filled(texts("entry_name"))
         found["organism"] = parsed(uniprot.scientific_name, pa.string(), texts("organism"))
         found["reviewed"] = flags(cells.reviewed, "reviewed", "status")

@@ -3,7 +3,7 @@
 from rmotif.readers.openings import XML, Format, Holds
 
 FORMATS = (
-    Format("UniProt XML", Holds.PROTEINS, "uniprot.xml", rf"{XML}<(?:uniprot|entry)[\s>]"),
-    Format("UniProt JSON", Holds.PROTEINS, "uniprot.json", r'[{\[](?s:.*?)"primaryAccession"'),
-    Format("UniProt flat file", Holds.PROTEINS, "uniprot.flat", r"ID   .* AA\.\s"),
+    Format("UniProt XML", Holds.PROTEINS, "uniprot.xml", rf"{XML}<(?:uniprot|entry)[\s>]", in_columns=True),
+    Format("UniProt JSON", Holds.PROTEINS, "uniprot.json", r'[{\[](?s:.*?)"primaryAccession"', in_columns=True),
+    Format("UniProt flat file", Holds.PROTEINS, "uniprot.flat", r"ID   .* AA\.\s", in_columns=True),
 )

@@ -1,14 +1,28 @@
 """What UniProt's four formats share, so that one entry gives the same rows in each."""
 
 import re
+import sys
 from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from rmotif import ec
-from rmotif.readers.columns import BadValue, Items, after_each, captured, filled, parsed
-from rmotif.readers.records import Site
+from rmotif.readers.columns import (
+    NO_TEXT,
+    Items,
+    after_each,
+    captured,
+    each_distinct,
+    filled,
+    mask,
+    parsed,
+    whole_numbers,
+)
+from rmotif.readers.records import Organism, Site
 from rmotif.schemas import RECORDS
 
 # Since release 2022_03, BINDING has absorbed the three after it.
@@ -23,7 +37,6 @@ ON_ISOFORM = "sites on another isoform"
 OBSOLETE = "obsolete entries"
 UNPLACED = "sites at an unknown position"
 
-_EC = re.compile(r"(EC=|\(EC )(\d+\.[\d-]+\.[\d-]+\.(?:n?\d+|-))")
 _QUALIFIER = re.compile(r"\s*\{ECO:[^}]*\}|\s*\(?\b(?:By similarity|Potential|Probable)\)?(?=\.*$)")
 _KEY = "|".join(SITE_KINDS)
 _QUOTED = r'"(.*?)"(?=\s*(?:;\s*(?:/\w+=|(?:' + _KEY + r") |$)|$))"
@@ -34,13 +47,8 @@ _FEATURE = re.compile(
 )
 _NOTE = re.compile(rf"/note={_QUOTED}")
 _LIGAND = re.compile(rf"/ligand={_QUOTED}")
-_AFTER_FIRST_NAME = re.compile(r" \(EC \d| \[(?:Includes|Cleaved into|Contains):| \(Fragments?\)")
 _COMMON_NAME = re.compile(r" \((?!strain |isolate |serotype |subtype )(?:[^()]|\([^()]*\))*\)")
-
-
-def ecs_in(text: str, *, in_brackets: bool) -> list[str]:
-    """The numbers written `EC=1.1.1.1`, and if asked `(EC 1.1.1.1)`, as in TSV and in flat files before 2008."""
-    return [ec.normalise(number) for opening, number in _EC.findall(text) if in_brackets or opening == "EC="]
+_normal_ec = lru_cache(maxsize=1 << 14)(ec.normalise)
 
 
 def ecs_after(opening: str, texts: pa.Array) -> Items:
@@ -50,10 +58,7 @@ def ecs_after(opening: str, texts: pa.Array) -> Items:
 
 
 def normal_ecs(numbers: Items) -> Items:
-    try:
-        return Items(parsed(lambda text: ec.normalise(text.strip()), pa.string(), numbers.values), numbers.rows)
-    except BadValue as error:
-        raise BadValue(str(error), int(numbers.rows[error.row])) from None
+    return numbers.apply(lambda texts: parsed(_normal_ec, pa.string(), pc.ascii_trim_whitespace(texts)))
 
 
 def hit_lists(entries: Items, count: int) -> pa.Array:
@@ -63,16 +68,59 @@ def hit_lists(entries: Items, count: int) -> pa.Array:
     return Items(hits, entries.rows).lists(count)
 
 
+def organisms(taxa: pa.Array, names: pa.Array, lineages: Items) -> tuple[list[Organism], pa.Array]:
+    """The distinct ones, and which of them each entry has."""
+    return each_distinct(_organism, taxa, names, lineages.joined(len(taxa), "; "))
+
+
+@lru_cache(maxsize=1 << 14)
+def _organism(taxon: str, name: str, lineage: str) -> Organism:
+    if not re.fullmatch(r"[0-9]{0,9}", taxon):
+        raise ValueError(f"{taxon[:40]!r} is not an NCBI taxon id")
+    return Organism(int(taxon or 0) or None, name or None, tuple(map(sys.intern, filter(None, lineage.split("; ")))))
+
+
 def first_names(names: pa.Array) -> pa.Array:
     """Without the EC numbers, alternative names and parts that follow."""
     rest = r"(?s)(?: \(EC \d| \[(?:Includes|Cleaved into|Contains):| \(Fragments?\)).*"
     return filled(pc.ascii_trim(pc.replace_substring_regex(names, rest, ""), " ."))
 
 
-def site(kind: str, start: int, stop: int, note: str | None, ligand: str | None = None) -> Site:
-    """A site described by its ligand, else by its note without the evidence that old releases wrote there."""
-    description = ligand or (_QUALIFIER.sub("", note).strip(" .;") if note else None)
-    return Site(kind, start, stop, description or None)
+class Features(NamedTuple):
+    """The features of many entries, as text. A position that is unknown is null."""
+
+    rows: np.ndarray
+    kinds: pa.Array  # Null for those that are no sites.
+    isoforms: pa.Array
+    starts: pa.Array
+    stops: pa.Array
+    notes: pa.Array
+    ligands: pa.Array
+
+
+def kinds_of(types: pa.Array, kinds: dict[str, str]) -> pa.Array:
+    return pa.array(kinds.values()).take(pc.index_in(types, pa.array(kinds)))
+
+
+def site_lists(features: Features, count: int, left_out: Counter[str]) -> pa.Array:
+    """A site is described by its ligand, else by its note."""
+    is_site, on_isoform = mask(features.kinds.is_valid()), mask(filled(features.isoforms).is_valid())
+    is_placed = mask(pc.and_(features.starts.is_valid(), features.stops.is_valid()))
+    left_out[ON_ISOFORM] += int((is_site & on_isoform).sum())
+    left_out[UNPLACED] += int((is_site & ~on_isoform & ~is_placed).sum())
+    kept = is_site & ~on_isoform & is_placed
+    kinds, _, starts, stops, notes, ligands = (column.filter(kept) for column in features[1:])
+    rows, ligands = features.rows[kept], filled(ligands)
+    notes = parsed(_without_evidence, pa.string(), pc.if_else(ligands.is_valid(), NO_TEXT, notes))
+    ends = [Items(texts, rows).apply(whole_numbers).values for texts in (starts, stops)]
+    kind = RECORDS.field("sites").type.value_type
+    return Items(pa.StructArray.from_arrays([kinds, *ends, pc.coalesce(ligands, notes)], type=kind), rows).lists(count)
+
+
+@lru_cache(maxsize=1 << 14)
+def _without_evidence(note: str) -> str | None:
+    """Old releases wrote it in the note."""
+    return _QUALIFIER.sub("", note).strip(" .;") or None
 
 
 def sites_in_cell(cell: str, left_out: Counter[str]) -> list[Site]:
@@ -89,15 +137,12 @@ def sites_in_cell(cell: str, left_out: Counter[str]) -> list[Site]:
         elif ligand := _LIGAND.search(rest):
             sites.append(Site(SITE_KINDS[key], int(start), int(stop or start), ligand[1]))
         else:
-            note = found[1] if (found := _NOTE.search(rest)) else None if rest.startswith(";") else rest
-            sites.append(site(SITE_KINDS[key], int(start), int(stop or start), note))
+            note = found[1] if (found := _NOTE.search(rest)) else "" if rest.startswith(";") else rest
+            sites.append(Site(SITE_KINDS[key], int(start), int(stop or start), _without_evidence(note)))
     return sites
 
 
-def first_name(names: str) -> str | None:
-    return _AFTER_FIRST_NAME.split(names, maxsplit=1)[0].strip(" .") or None
-
-
+@lru_cache(maxsize=1 << 14)
 def scientific_name(organism: str) -> str | None:
     """`Homo sapiens (Human)` without its common name; a strain stays."""
     return _COMMON_NAME.sub("", organism).strip().removesuffix(".") or None

@@ -1,11 +1,13 @@
 """The JSON of UniProt's REST service: a search, a stream, an id mapping or one entry."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from rmotif import ec
-from rmotif.readers.documents import json_records
-from rmotif.readers.records import InterProHit, Organism, Protein, Site
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.readers.columns import NO_TEXT, Items, filled, mask, refuse
+from rmotif.readers.documents import Records, read_json
+from rmotif.readers.records import Columns, records_table
 from rmotif.readers.source import Source
 from rmotif.readers.uniprot import fields as uniprot
 
@@ -16,61 +18,59 @@ _SITE_KINDS = {
     "nucleotide binding": "binding",
     "calcium binding": "binding",
 }
+_NAMES = ("recommendedName", "submissionNames", "alternativeNames")
 
 
-def read(source: Source) -> Iterator[Protein]:
-    for number, record in enumerate(json_records(source), 1):
-        with source.parsing(f"entry number {number}"):
-            entry = record.get("to", record)
-            protein = None if "inactiveReason" in entry else _protein(entry, source)
-        if protein:
-            yield protein
-        else:
-            source.left_out["obsolete entries"] += 1
+def read(source: Source) -> Iterator[Columns]:
+    return read_json(source, _columns)
 
 
-def _protein(entry: dict[str, Any], source: Source) -> Protein:
-    names, organism = entry.get("proteinDescription", {}), entry.get("organism", {})
-    name = names.get("recommendedName") or (names.get("submissionNames") or [{}])[0]
-    reactions = [comment.get("reaction", {}).get("ecNumber") for comment in entry.get("comments", ())]
-    references = entry.get("uniProtKBCrossReferences", ())
-    kind = entry.get("entryType", "")
-    return Protein(
-        entry["primaryAccession"],
-        entry["sequence"]["value"],
-        description=name.get("fullName", {}).get("value"),
-        organism=Organism(
-            int(organism.get("taxonId") or 0) or None,
-            organism.get("scientificName"),
-            tuple(organism.get("lineage", ())),
-        ),
-        reviewed="Swiss-Prot" in kind if kind else None,
-        fragment="fragment" in str(names.get("flag")).lower(),
-        ecs=[ec.normalise(number) for number in [*_ecs_of_names(names), *reactions] if number],
-        sites=list(_sites(entry, source)),
-        hits=[InterProHit(reference["id"]) for reference in references if reference["database"] == "InterPro"],
+def _columns(entries: Records) -> Columns:
+    count, accessions, sequences = (
+        entries.count,
+        filled(entries.first("primaryAccession")),
+        entries.first("sequence/value"),
     )
+    is_active = mask(entries.first("inactiveReason").is_null())
+    entries.left_out[uniprot.OBSOLETE] += int((~is_active).sum())
+    refuse(mask(accessions.is_null()) & is_active, "'primaryAccession' is missing")
+    refuse(mask(sequences.is_null()) & is_active, "'sequence' is missing from {}", accessions)
+    names = [f"proteinDescription/{part}/{name}" for part in ("", "includes", "contains") for name in _NAMES]
+    ecs = [*(entries.all(f"{name}/ecNumbers/value") for name in names), entries.all("comments/reaction/ecNumber")]
+    records = records_table(
+        protein_id=accessions,
+        sequence=sequences,
+        line=pa.array(entries.lines),
+        description=filled(pc.coalesce(*(entries.first(f"{name}/fullName/value") for name in names[: len(_NAMES)]))),
+        gene=filled(entries.first("genes/geneName/value")),
+        entry_name=filled(entries.first("uniProtkbId")),
+        reviewed=pc.match_substring(filled(entries.first("entryType")), "Swiss-Prot"),
+        fragment=pc.match_substring(
+            pc.ascii_lower(entries.all("proteinDescription/flag").joined(count, " ")), "fragment"
+        ),
+        ecs=uniprot.normal_ecs(Items.merged(*ecs).apply(filled)).lists(count),
+        sites=uniprot.site_lists(_features(entries), count, entries.left_out),
+        hits=uniprot.hit_lists(entries.where("uniProtKBCrossReferences", "id", "database", "InterPro"), count),
+    )
+    organism = entries.first("organism/taxonId"), entries.first("organism/scientificName")
+    organisms, choices = uniprot.organisms(*organism, entries.all("organism/lineage"))
+    return Columns(records.filter(is_active), organisms, choices.filter(is_active))
 
 
-def _ecs_of_names(names: dict[str, Any]) -> Iterator[str]:
-    """From every name, also those under `includes` and `contains`."""
-    yield from (number["value"] for number in names.get("ecNumbers", ()))
-    for value in names.values():
-        for part in value if isinstance(value, list) else [value]:
-            if isinstance(part, dict):
-                yield from _ecs_of_names(part)
+def _features(entries: Records) -> uniprot.Features:
+    def each(path: str) -> pa.Array:
+        return entries.first(path, "features")
 
+    def positions(end: str) -> pa.Array:
+        is_unknown = mask(pc.equal(each(f"location/{end}/modifier"), "UNKNOWN"))
+        return pc.if_else(is_unknown, NO_TEXT, each(f"location/{end}/value"))
 
-def _sites(entry: dict[str, Any], source: Source) -> Iterator[Site]:
-    for feature in entry.get("features", ()):
-        if not (kind := _SITE_KINDS.get(feature["type"].lower())):
-            continue
-        location = feature["location"]
-        ends = [location["start"], location["end"]]
-        if location.get("sequence"):
-            source.left_out[uniprot.ON_ISOFORM] += 1
-        elif any(end.get("modifier") == "UNKNOWN" or end.get("value") is None for end in ends):
-            source.left_out[uniprot.UNPLACED] += 1
-        else:
-            ligand = feature.get("ligand", {}).get("name")
-            yield uniprot.site(kind, int(ends[0]["value"]), int(ends[1]["value"]), feature.get("description"), ligand)
+    return uniprot.Features(
+        entries.rows("features"),
+        uniprot.kinds_of(pc.ascii_lower(each("type")), _SITE_KINDS),
+        each("location/sequence"),
+        positions("start"),
+        positions("end"),
+        each("description"),
+        each("ligand/name"),
+    )

@@ -1,11 +1,13 @@
-"""UniProt's XML. Biopython's reader is not used: it drops ligands and the EC numbers of reactions."""
+"""UniProt's XML."""
 
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
 
-from rmotif import ec
-from rmotif.readers.documents import local_name, xml_records
-from rmotif.readers.records import InterProHit, Organism, Protein, Site
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rmotif.readers.columns import Items, filled, refuse
+from rmotif.readers.documents import Records, read_xml
+from rmotif.readers.records import Columns, records_table
 from rmotif.readers.source import Source
 from rmotif.readers.uniprot import fields as uniprot
 
@@ -16,60 +18,51 @@ _SITE_KINDS = {
     "nucleotide phosphate-binding region": "binding",
     "calcium-binding region": "binding",
 }
+_NAMES = ("recommendedName", "submittedName", "alternativeName")
 
 
-def read(source: Source) -> Iterator[Protein]:
-    for number, entry in enumerate(xml_records(source), 1):
-        if local_name(entry) == "entry":
-            with source.parsing(f"entry {entry.findtext('{*}accession') or number}"):
-                protein = _protein(entry, source)
-            yield protein
+def read(source: Source) -> Iterator[Columns]:
+    return read_xml(source, "entry", _columns)
 
 
-def _protein(entry: Element, source: Source) -> Protein:
-    space = entry.tag.removesuffix("entry")
-    accession, sequence = entry.findtext(f"{space}accession"), entry.find(f"{space}sequence")
-    if not accession or sequence is None:
-        raise KeyError("sequence" if accession else "accession")
-    references = [(element.get("type"), element.attrib["id"]) for element in entry.findall(f"{space}dbReference")]
-    reactions = [reference for reaction in entry.iter(f"{space}reaction") for reference in reaction]
-    numbers = [element.text or "" for element in entry.iter(f"{space}ecNumber")]
-    numbers += [element.attrib["id"] for element in reactions if element.get("type") == "EC"]
-    numbers += [name for database, name in references if database == "EC"]
-    return Protein(
-        accession.strip(),
-        sequence.text or "",
-        description=entry.findtext(f"{space}protein/*/{space}fullName"),
-        organism=_organism(entry.find(f"{space}organism"), space),
-        reviewed={"Swiss-Prot": True, "TrEMBL": False}.get(entry.get("dataset", "")),
-        fragment="fragment" in sequence.attrib,
-        ecs=[ec.normalise(number.strip()) for number in numbers],
-        sites=list(_sites(entry, space, source)),
-        hits=[InterProHit(name) for database, name in references if database == "InterPro"],
+def _columns(entries: Records) -> Columns:
+    count, accessions, sequences = entries.count, filled(entries.first("accession")), entries.first("sequence")
+    refuse(accessions.is_null(), "'accession' is missing")
+    refuse(sequences.is_null(), "'sequence' is missing from {}", accessions)
+    ecs = [entries.all(f"protein/{part}/{name}/ecNumber") for part in ("", "domain", "component") for name in _NAMES]
+    ecs.append(entries.where("comment/reaction/dbReference", "@id", "@type", "EC"))
+    references = Items(entries.first("@id", "dbReference"), entries.rows("dbReference"))
+    databases = pc.if_else(references.values.is_valid(), entries.first("@type", "dbReference"), "")
+    ecs.append(references.where(pc.equal(databases, "EC")))
+    records = records_table(
+        protein_id=accessions,
+        sequence=sequences,
+        line=pa.array(entries.lines),
+        description=filled(pc.coalesce(*(entries.first(f"protein/{name}/fullName") for name in _NAMES))),
+        gene=filled(entries.where("gene/name", "", "@type", "primary").first(count)),
+        entry_name=filled(entries.first("name")),
+        reviewed=pc.equal(pc.index_in(entries.first("@dataset"), pa.array(["TrEMBL", "Swiss-Prot"])), 1),
+        fragment=entries.first("sequence/@fragment").is_valid(),
+        ecs=uniprot.normal_ecs(Items.merged(*ecs)).lists(count),
+        sites=uniprot.site_lists(_features(entries), count, entries.left_out),
+        hits=uniprot.hit_lists(references.where(pc.equal(databases, "InterPro")), count),
     )
+    taxa = entries.where("organism/dbReference", "@id", "@type", "NCBI Taxonomy").first(count)
+    names = entries.where("organism/name", "", "@type", "scientific").first(count)
+    return Columns(records, *uniprot.organisms(taxa, names, entries.all("organism/lineage/taxon")))
 
 
-def _organism(organism: Element | None, space: str) -> Organism | None:
-    if organism is None:
-        return None
-    taxon = organism.find(f"{space}dbReference[@type='NCBI Taxonomy']")
-    return Organism(
-        None if taxon is None else int(taxon.attrib["id"]),
-        organism.findtext(f"{space}name[@type='scientific']"),
-        tuple(element.text or "" for element in organism.iter(f"{space}taxon")),
+def _features(entries: Records) -> uniprot.Features:
+    def each(path: str) -> pa.Array:
+        return entries.first(path, "feature")
+
+    single = each("location/position/@position")
+    return uniprot.Features(
+        entries.rows("feature"),
+        uniprot.kinds_of(each("@type"), _SITE_KINDS),
+        each("location/@sequence"),
+        pc.coalesce(single, each("location/begin/@position")),
+        pc.coalesce(single, each("location/end/@position")),
+        each("@description"),
+        each("ligand/name"),
     )
-
-
-def _sites(entry: Element, space: str, source: Source) -> Iterator[Site]:
-    for feature in entry.findall(f"{space}feature"):
-        kind, location = _SITE_KINDS.get(feature.get("type", "")), feature.find(f"{space}location")
-        if not kind or location is None:
-            continue
-        ends = [end.get("position", "") for end in location]
-        if location.get("sequence"):
-            source.left_out[uniprot.ON_ISOFORM] += 1
-        elif not all(ends):
-            source.left_out[uniprot.UNPLACED] += 1
-        else:
-            ligand = feature.findtext(f"{space}ligand/{space}name")
-            yield uniprot.site(kind, int(ends[0]), int(ends[-1]), feature.get("description"), ligand)

@@ -1,12 +1,17 @@
 import csv
 import gzip
 import json
+import re
 
 import pytest
-from Bio import SeqIO
+from Bio import SeqIO, SwissProt
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rmotif.bundled import SAMPLE
 from rmotif.errors import InputError
+from rmotif.readers import source
+from rmotif.readers.uniprot.fields import SITE_KINDS
 from tests.readers.support import ENTRY, FLAT, LONG_NOTE, UNIPROT, A, read
 
 DOCUMENTS = UNIPROT | {"one.json": json.dumps(ENTRY), "mapping.json": json.dumps({"results": [{"to": ENTRY}]})}
@@ -67,16 +72,75 @@ def test_old_releases(write, text):
     ]
 
 
-def test_real_flat_entries_agree_with_biopython_on_whole_entries():
-    with gzip.open(SAMPLE / "entries.dat.gz", "rt") as text:
-        records = list(SeqIO.parse(text, "swiss"))
-    found = read(SAMPLE / "entries.dat.gz")
-    assert found.column("protein_id", "sequence") == [(record.id, str(record.seq)) for record in records]
-    assert {site[:3] for site in found.sites if site[1] == "active"} == {
-        (record.id, "active", feature.location.start + 1)
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_names_come_from_each_format(write, format):
+    changes = {
+        "\nOS   ": "\nGN   Name=PIP2;1 {ECO:0000305}; Synonyms=x;\nGN   ORFNames=T_1;\nOS   ",
+        "<protein>": "<name>TEST_BACSU</name><protein>",
+        "</protein>": '</protein><gene><name type="ORF">T_1</name><name type="primary">PIP2;1</name></gene>',
+        '"organism"': '"uniProtkbId": "TEST_BACSU", "genes": [{"geneName": {"value": "PIP2;1"}}], "organism"',
+        "Entry\t": "Entry\tEntry Name\tGene Names (primary)\t",
+        "P00001\t": "P00001\tTEST_BACSU\tPIP2;1; other\t",
+    }
+    text = DOCUMENTS[format]
+    for old, new in changes.items():
+        text = text.replace(old, new, 1)
+    assert read(write(text)).column("description", "gene", "entry_name", "organism") == [
+        ("Bifunctional test protein", "PIP2;1", "TEST_BACSU", "Bacillus subtilis (strain 168)")
+    ]
+
+
+def assert_agrees_with_biopython(file):
+    with gzip.open(file, "rt") as text:
+        records = list(SwissProt.parse(text))
+    found = read(file)
+    genes = [next((gene["Name"].split(" {")[0] for gene in r.gene_name if "Name" in gene), None) for r in records]
+    assert found.column("protein_id", "sequence", "entry_name", "taxon_id", "gene") == [
+        (record.accessions[0], record.sequence, record.entry_name, int(record.taxonomy_id[0]), gene)
+        for record, gene in zip(records, genes, strict=True)
+    ]
+    assert {site[:4] for site in found.sites} == {
+        (record.accessions[0], SITE_KINDS[feature.type], feature.location.start + 1, feature.location.end)
         for record in records
         for feature in record.features
-        if feature.type == "ACT_SITE"
+        if feature.type in SITE_KINDS and not feature.location.ref
+    }
+    assert {hit[:2] for hit in found.hits} == {
+        (record.accessions[0], name)
+        for record in records
+        for kind, name, *_ in record.cross_references
+        if kind == "InterPro"
+    }
+    assert set(found.ecs) == {
+        (record.accessions[0], number)
+        for record in records
+        for text in (record.description, *(text for text in record.comments if text.startswith("CATALYTIC")))
+        for number in re.findall(r"EC=([\d.n-]+)", text)
+    }
+
+
+@pytest.mark.parametrize("piece", [500, 1 << 20])
+def test_real_flat_entries_agree_with_biopython(monkeypatch, piece):
+    monkeypatch.setattr(source, "_PIECE", piece)
+    assert_agrees_with_biopython(SAMPLE / "entries.dat.gz")
+
+
+@pytest.mark.parametrize("release", [2017, 2025])
+def test_real_flat_releases_agree_with_biopython(corpus, release):
+    assert_agrees_with_biopython(corpus / "formats" / f"uniprot-{release}.dat.gz")
+
+
+@pytest.mark.parametrize("release", [2020, 2022])
+def test_real_xml_releases_agree_with_biopython(corpus, release):
+    file = corpus / "formats" / f"uniprot-{release}.xml.gz"
+    with gzip.open(file) as data:
+        records = list(SeqIO.parse(data, "uniprot-xml"))
+    found = read(file)
+    assert found.column("protein_id", "sequence", "entry_name", "gene") == [
+        (record.id, str(record.seq), record.name, record.annotations.get("gene_name_primary")) for record in records
+    ]
+    assert {hit[:2] for hit in found.hits} == {
+        (record.id, name[-9:]) for record in records for name in record.dbxrefs if name.startswith("InterPro:")
     }
 
 
@@ -96,10 +160,48 @@ def test_a_truncated_file_is_refused(write, format):
         read(write(UNIPROT[format][:-60]))
 
 
-def test_a_damaged_entry_names_its_line(write):
-    with pytest.raises(InputError, match="ID line says") as error:
-        read(write(FLAT + FLAT.replace(A, A[:-1])))
-    assert error.value.line == FLAT.count("\n") + 1
+@pytest.mark.parametrize(
+    ("damaged", "message"),
+    [
+        (FLAT.replace(A, A[:-1]), "ID line says"),
+        (FLAT.replace("\nAC ", "\nXX "), "no AC line"),
+        (FLAT.replace("EC=4.2.1.11", "EC=9.2.1.11"), "'9.2.1.11' is not an EC number"),
+        (FLAT.replace("?..20", "a..20"), "'a..20' is no position"),
+        (FLAT.replace("TaxID=", "TaxID=x"), "not an NCBI taxon id"),
+        (FLAT.removesuffix("//\n"), "stops before its `//`"),
+        ("Error encountered when streaming data.\n", "'Error encountered.*is in no entry"),
+    ],
+    ids=["length", "accession", "EC", "position", "taxon", "unended", "error text"],
+)
+@pytest.mark.parametrize("piece", [100, 1 << 20])
+def test_the_first_damaged_entry_names_its_line(write, monkeypatch, damaged, message, piece):
+    monkeypatch.setattr(source, "_PIECE", piece)
+    with pytest.raises(InputError, match=message) as error:
+        read(write(FLAT * 5 + damaged + FLAT * 2 + damaged + FLAT))
+    assert error.value.line == 5 * FLAT.count("\n") + 1
+
+
+@given(st.integers(60, len(FLAT) - 3))
+def test_a_flat_file_that_is_cut_anywhere_is_refused(tmp_path_factory, size):
+    file = tmp_path_factory.getbasetemp() / "cut.dat"
+    file.write_text(FLAT + FLAT[:size])
+    with pytest.raises(InputError, match="copy it again"):
+        read(file)
+
+
+@pytest.mark.parametrize(
+    ("format", "old", "new"), [("xml", "accession>", "other>"), ("json", '"sequence": {', '"x": {')]
+)
+def test_an_entry_that_lacks_a_part_is_named(write, format, old, new):
+    with pytest.raises(InputError, match=r"line 3: cannot read record number 1: '(accession|sequence)' is missing"):
+        read(write(UNIPROT[format].replace(old, new)))
+
+
+def test_inactive_json_entries_are_left_out_and_counted(write):
+    inactive = {"primaryAccession": "P00002", "inactiveReason": {"inactiveReasonType": "DELETED"}}
+    found = read(write(json.dumps({"results": [inactive, ENTRY]})))
+    assert found.column("protein_id", "taxon_id") == [("P00001", 224308)]
+    assert any(note.endswith("obsolete entries, left out: 1.") for note in found.notes)
 
 
 @pytest.mark.parametrize("name", ["2017.dat", "2025.dat", "2020.xml", "2022.xml", "2026.json"])
