@@ -60,6 +60,11 @@ class Placement:
                 f"{names} does not have the genes that were annotated: {outcomes.example}. "
                 "Pass the file that the proteins came from, or annotate this one."
             )
+        if flawed := [cds for cds in self._join.features if cds.has_bad_ec]:
+            progress.note(
+                f"{names}: {len(flawed):,} CDS with a malformed EC number are left as they are, "
+                f"such as that on line {flawed[0].lines[0]}."
+            )
         if missing := self._called - {claim.protein.protein_id for claim in self._claims.values() if claim.protein}:
             why = f" Of all proteins, {outcomes.summary}." if outcomes.counts else ""
             progress.note(
@@ -68,15 +73,16 @@ class Placement:
             )
 
     def additions(self, features: Iterable[Cds], reconciler: Reconciler) -> dict[Cds, Addition]:
-        """For each CDS, even if empty. NCBI takes one with no product for a hypothetical protein."""
-        found = {}
+        """For each CDS, even if empty. Transcripts that differ only in their UTRs have the same lines, and one CDS."""
+        features = list(features)
+        by_lines: dict[tuple[int, ...], Addition] = {}
         for cds in features:
-            found[cds] = Addition()
             protein = self._claims[cds].protein if cds in self._claims else None
-            if protein and protein.calls and not (cds.is_pseudo or cds.has_bad_ec):
+            if protein and protein.calls and not (cds.is_pseudo or cds.has_bad_ec or cds.lines in by_lines):
                 protein = replace(protein, given_ecs=[*cds.ecs, *protein.given_ecs])
-                found[cds] = reconciler.addition(protein, cds.product, not cds.product or is_hypothetical(cds.product))
-        return found
+                hypothetical = not cds.product or is_hypothetical(cds.product)  # As NCBI takes it.
+                by_lines[cds.lines] = reconciler.addition(protein, cds.product, hypothetical)
+        return {cds: by_lines.get(cds.lines, Addition()) for cds in features}
 
 
 def find_templates(format: str, template: Path | None, inputs: Sequence[Path]) -> list[Path]:

@@ -24,18 +24,14 @@ def features(template: Path) -> list[Cds]:
 
 def edits(additions: dict[Cds, Addition]) -> dict[int, Edit]:
     """A line that isoforms share gains only what all of them do. A CDS with no line of its own has its transcript."""
-    twins: dict[tuple[int, ...], Addition] = {}  # Transcripts that differ only in their UTRs.
-    for cds, addition in additions.items():
-        twins[cds.lines] = max(addition, twins.get(cds.lines, addition), key=lambda found: found.ecs)
     owners, children = defaultdict(list), defaultdict(set)
-    for lines, addition in twins.items():
-        for line in lines:
+    for cds, addition in additions.items():
+        children[cds.transcript_line].add(addition)
+        for line in cds.lines:
             owners[line].append(addition)
-    for cds in additions:
-        children[cds.transcript_line].add(twins[cds.lines])
     found: dict[int, Edit] = {}
-    for cds in additions:
-        if not (addition := twins[cds.lines]).ecs:
+    for cds, addition in additions.items():
+        if not addition.ecs:
             continue
         own = [line for line in cds.lines if all(other[:2] == addition[:2] for other in owners[line])]
         found |= {line: partial(_edited, addition) for line in own}

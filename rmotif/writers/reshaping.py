@@ -18,7 +18,9 @@ def table_rows(rows: pa.Table, min_confidence: float | None, one_row_per_protein
 def protein_products(rows: pa.Table, min_confidence: float) -> dict[str, str]:
     """The name that each protein's confident, complete calls give it together."""
     sure = pc.and_(pc.equal(rows["status"], "called"), pc.greater_equal(rows["confidence"], min_confidence))
-    proteins = table_rows(rows.filter(sure), None, True)
+    proteins = rows.filter(sure)
+    if len(pc.unique(proteins["protein_id"])) < len(proteins):
+        proteins = table_rows(proteins, None, True)
     return dict(zip(proteins["protein_id"].to_pylist(), proteins["product"].to_pylist(), strict=True))
 
 

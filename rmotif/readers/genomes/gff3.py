@@ -123,7 +123,7 @@ class _Genome:
         parts = self._in_order(contig, [part for _, part in lines], "trans" in first("exception"))
         strand = parts[0].strand if len({part.strand for part in parts}) == 1 else None
         start, stop = translation.span(parts, strand) if strand else (min(parts).start, max(parts).stop)
-        ids = _ids(contig, parent, own[0].attributes, first("locus_tag"), ancestors)
+        ids = distinct([*_ids(contig, parent, own[0].attributes, first("locus_tag"), ancestors), first("proteinid")])
         cds = Cds(contig, start, stop, strand, tuple(line.number for line in own), ids or (f"{contig}_{start}_{stop}",))
         cds.genome, cds.parts, cds.gene = genome, parts, first("gene", "gene_name") or None
         cds.aliases = tuple(name for name in distinct(_aliases(family)) if name not in ids)
@@ -204,6 +204,8 @@ def is_gtf(column: str) -> bool:
 def attributes_of(column: str) -> dict[str, str]:
     """By key in lower case: the EC number is `ec_number`, `eC_number` or `EC_number`."""
     if not is_gtf(column):
+        if column.startswith("gene_id=") and ";" not in column:  # GeneMark parts them with commas.
+            column = column.replace(", ", ";")
         pairs = [(key, unquote(value.strip())) for key, _, value in (part.partition("=") for part in column.split(";"))]
     elif found := _GTF_ATTRIBUTE.findall(column):
         pairs = [(key, quoted or bare.strip()) for key, quoted, bare in found]
@@ -256,8 +258,8 @@ def _ids(contig: str, parent: str, own: dict[str, str], locus_tag: str, ancestor
 def _aliases(family: list[_Line]) -> Iterator[str]:
     for line in family:
         for key, value in line.attributes.items():
-            if _is_naming(key) and " " not in value:
-                yield from value.split(",") if key != "parent" or "," not in value else ()
+            if _is_naming(key) and not (key == "parent" and "," in value):  # Those are its siblings too.
+                yield from (name for name in value.split(",") if " " not in name)
 
 
 @lru_cache

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from string import digits
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -89,7 +90,7 @@ class Outcomes:
 
     def notes(self, name: str) -> list[str]:
         return [
-            f"{name}: {count:,} proteins {outcome}, and are not joined to one. For example, {self.examples[outcome]}."
+            f"{name}: {count:,} proteins {outcome}, and are left unjoined. For example, {self.examples[outcome]}."
             for outcome, count in self.counts.items()
         ]
 
@@ -119,7 +120,7 @@ class Join:
             if link in (Link.ID, Link.TOKEN) and problems and not problem and not fitting:
                 cds = candidates[0]
                 problem = f"{protein.protein_id!r} {problems[cds]} (line {cds.lines[0]})"
-        self.outcomes.fail(CONTRADICTED if problem else ABSENT, problem or repr(protein.protein_id))
+        self.outcomes.fail(CONTRADICTED if problem else ABSENT, problem or f"{protein.protein_id!r} has no CDS")
         return None
 
     def _candidates(self, protein: Header) -> Iterator[tuple[Link, list[Cds]]]:
@@ -155,6 +156,8 @@ class Join:
                 return f"is at {place}, and that CDS at {cds.contig}:{cds.start}-{cds.stop}"
             if not cds.translation and (link != Link.TOKEN or protein.contig):
                 return None
+        if link == Link.TOKEN and not cds.translation and _is_sibling(protein.protein_id, cds):
+            return f"is another isoform or version than {cds.ids[0]!r}"
         if protein.sequence is None:
             return None
         if cds.translation:
@@ -186,8 +189,9 @@ class Join:
             tokens = _tokens(protein)
             words = set(re.findall(r"[^\s|:;,=\[\]()]+", f"{protein.protein_id} {protein.description or ''}"))
             words |= {number for word in words for number in re.findall(r"\d+", word)}
-            merits = [_merit(protein, cds, tokens, words) for cds in fitting]
-            fitting = [cds for cds, merit in zip(fitting, merits, strict=True) if merit == max(merits)]
+            merits = {cds: _merit(protein, cds, tokens, words) for cds in fitting}
+            best = max(merits.values())
+            fitting = [cds for cds in fitting if merits[cds] == best]
         if not (is_accession or link == Link.SEQUENCE or _are_one_protein(protein, fitting)):
             lines = " and ".join(str(cds.lines[0]) for cds in fitting[:2])
             self.outcomes.fail(AMBIGUOUS, f"{protein.protein_id!r} fits those on lines {lines}")
@@ -213,6 +217,14 @@ def _names(cds: Cds) -> set[str]:
     return names | {f"{cds.contig}.{name}" for name in cds.ids}
 
 
+def _is_sibling(protein_id: str, cds: Cds) -> bool:
+    """Whether the CDS has an id like this one but for its final number, as G.1 is like G.2."""
+    own = _spellings(protein_id)
+    stems = {name.rstrip(digits) for name in own if name[-1].isdigit()} - {""}
+    others = (spelling for name in cds.ids for spelling in _spellings(name) if spelling[-1].isdigit())
+    return any(name.rstrip(digits) in stems for name in others) and own.isdisjoint(_names(cds))
+
+
 def _tokens(protein: Header) -> dict[str, float]:
     """What the header may call its CDS, each with its weight."""
     name = protein.protein_id
@@ -229,7 +241,7 @@ def _tokens(protein: Header) -> dict[str, float]:
 def _merit(protein: Header, cds: Cds, tokens: dict[str, float], words: set[str]) -> tuple[float, ...]:
     """A translation counts most, then the names in common, then a place in the header."""
     is_exact = cds.translation is not None and _plain(cds.translation)[1:] == (protein.sequence or "")[1:]
-    shared = sum(tokens.get(name, 0) for name in _names(cds))
+    shared = sum(tokens.get(name, 0) for name in (*_names(cds), *cds.ids))  # An id counts twice.
     ends = sum(bool(words & {str(end), str(end - 1)}) for end in (cds.start, cds.stop))
     is_in_frame = bool(protein.sequence) and not cds.translation and _length_gap(protein, cds) <= 0.5
     return is_exact, shared, (cds.contig in words) + (ends == 2), is_in_frame
