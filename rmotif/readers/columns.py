@@ -1,6 +1,7 @@
 """Parsing whole columns of text at once: a Python object for each value would cost more than all the rest."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
@@ -125,12 +126,17 @@ def filled(texts: pa.Array) -> pa.Array:
 
 
 def whole_numbers(texts: pa.Array) -> pa.Array:
-    """Also as a table that has been through a data frame has them: 3.0."""
-    if not pc.all(pc.and_(pc.ascii_is_decimal(texts), pc.less(pc.binary_length(texts), 10)), min_count=0).as_py():
-        numbers = captured(texts, r"^\s*(?P<x>\d{1,9})(?:\.0*)?\s*$")
-        refuse(pc.and_(texts.is_valid(), numbers.is_null()), "{} is not a whole number", texts)
-        texts = numbers
-    return texts.cast(pa.int32())
+    if pc.all(pc.and_(pc.ascii_is_decimal(texts), pc.less(pc.binary_length(texts), 10)), min_count=0).as_py():
+        return texts.cast(pa.int32())
+    return pc.if_else(texts.is_valid(), parsed(_whole_number, pa.int32(), texts.fill_null("0")), None)
+
+
+def _whole_number(text: str) -> int:
+    """Also as a table that has been through a data frame has it: 3.0."""
+    with suppress(ValueError):
+        if (number := float(text)).is_integer() and 0 <= number < 1 << 31:
+            return int(number)
+    raise ValueError(f"{text[:40]!r} is not a whole number")
 
 
 def each_distinct(parse: Callable[..., T], *columns: pa.Array) -> tuple[list[T], pa.Array]:

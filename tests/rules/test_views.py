@@ -35,7 +35,9 @@ def small(tmp_path_factory):
     database.load(write_uniprot_table(folder / "new.tsv", [([D, C, B, A], "", 4751), ([A, B], "", 4751)]), batch="new")
     with connect(database.path, write=True) as connection:
         connection.execute("INSERT INTO interpro_entries VALUES (?, 'Domain', 'Kringle')", [A])
-        connection.execute("INSERT INTO enzymes (ec, name, state) VALUES ('1.1.1.1', 'Alcohol dehydrogenase', 'active')")
+        connection.execute(
+            "INSERT INTO enzymes (ec, name, state) VALUES ('1.1.1.1', 'Alcohol dehydrogenase', 'active')"
+        )
         learn_rules(connection, PRESETS["default"])
         yield connection
 

@@ -17,7 +17,7 @@ def hits_of(entries: pa.Array, starts: pa.Array, stops: pa.Array, rows: np.ndarr
     def checked(places: pa.Array) -> pa.Array:
         ids = pc.ascii_upper(entries.take(places))
         is_entry = pc.match_substring_regex(ids, r"^IPR\d{6}$")
-        refuse(pc.invert(is_entry), "{} is not an InterPro accession such as IPR000001", ids)
+        refuse(pc.invert(is_entry), "{} is not an InterPro accession such as IPR000001", entries.take(places))
         first, last = (whole_numbers(texts.take(places).fill_null("")) for texts in (starts, stops))
         refuse(pc.greater(first, last), "the hit of {} ends before it starts", ids)
         columns = [ids, pc.max_element_wise(first, pa.scalar(1, pa.int32())), last]

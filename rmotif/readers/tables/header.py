@@ -101,6 +101,8 @@ class Header:
         return next((self.cells[place] for place in places if names.count(names[place]) > 1), None)
 
     def what_is_missing(self) -> str:
+        if {"pathway", "step"} <= set(map(_plain, self.cells)):
+            return "this is a table of pathways, which is read only as text. Save it as CSV."
         missing = "Sequence column" if "id" in self.places else "id column (Entry or id)"
         found = ", ".join(repr(cell.strip()[:30]) for cell in self.cells[:15] if cell.strip())
         return f"the table has no {missing}; its columns are {found}. Add that column, or rename it."

@@ -75,7 +75,7 @@ def organisms(taxa: pa.Array, names: pa.Array, lineages: Items) -> tuple[list[Or
 
 @lru_cache(maxsize=1 << 14)
 def _organism(taxon: str, name: str, lineage: str) -> Organism:
-    if not re.fullmatch(r"[0-9]{0,9}", taxon):
+    if not re.fullmatch(r"[0-9]{0,9}", taxon := taxon.removesuffix(".0")):
         raise ValueError(f"{taxon[:40]!r} is not an NCBI taxon id")
     return Organism(int(taxon or 0) or None, name or None, tuple(map(sys.intern, filter(None, lineage.split("; ")))))
 
