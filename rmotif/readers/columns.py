@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 
 T = TypeVar("T")
 
+IN_CACHE = 1 << 19  # Bytes.
 NO_TEXT = pa.scalar(None, pa.string())
 
 
@@ -72,12 +72,13 @@ def mask(flags: pa.Array) -> np.ndarray:
     return (flags.fill_null(False) if flags.null_count else flags).to_numpy(zero_copy_only=False)
 
 
-def places_of(data: np.ndarray, characters: bytes) -> np.ndarray:
-    """Where any of these bytes are. Packed as bits first, which is quicker where they are few."""
-    bits = reduce(np.bitwise_or, (np.packbits(data == character) for character in characters))
+def places_of(data: np.ndarray, character: str) -> np.ndarray:
+    """Where this character is. Found a part at a time and packed as bits, which stay in the CPU's cache."""
+    parts = [np.packbits(data[at : at + IN_CACHE] == ord(character)) for at in range(0, len(data) + 1, IN_CACHE)]
+    bits = np.concatenate(parts)
     groups = np.flatnonzero(bits != 0)
-    found = np.flatnonzero(np.unpackbits(bits[groups]).view(bool))
-    return 8 * groups[found >> 3] + (found & 7)
+    found = np.flatnonzero(np.unpackbits(bits.take(groups)).view(bool))
+    return 8 * groups.take(found >> 3) + (found & 7)
 
 
 def slices(data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> pa.Array:

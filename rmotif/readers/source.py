@@ -16,6 +16,7 @@ import numpy as np
 from xopen import xopen
 
 from rmotif.errors import InputError
+from rmotif.readers.columns import IN_CACHE
 from rmotif.readers.formats import recognise
 from rmotif.readers.openings import Format
 
@@ -238,7 +239,8 @@ def _read_whole_characters(stream: BinaryIO, size: int) -> Iterator[bytes]:
 
 
 def newlines(text: bytes | memoryview) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+    data = np.frombuffer(text, np.uint8)
+    return sum(int(np.count_nonzero(data[at : at + IN_CACHE] == ord("\n"))) for at in range(0, len(data), IN_CACHE))
 
 
 def as_text(blocks: Iterable[tuple[int, memoryview]]) -> Iterator[tuple[int, str]]:

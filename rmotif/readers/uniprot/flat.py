@@ -53,33 +53,32 @@ class _Entries:
     def split(self) -> None:
         """Left to the thread that parses the block."""
         self.data = np.frombuffer(self._text, np.uint8)
-        self.stops = np.append(places_of(self.data, b"\n"), len(self.data))
+        self.stops = np.append(places_of(self.data, "\n"), len(self.data))
         self.starts = np.append(0, self.stops[:-1] + 1)
-        self._initials = self._letters(self.starts, 0)
+        self._codes = self._letters(self.starts, 0).astype(np.uint16) << 8 | self._letters(self.starts, 1)
+        self._initials = self._letters(self.starts, _MARGIN)
         self.firsts, self.lasts = self.lines("ID"), self.lines("//")
         self.count, self.line_numbers = len(self.firsts), self._first_line + self.firsts
         self._refuse_loose_lines()
 
-    def lines(self, opening: str) -> np.ndarray:
-        return self.having(np.flatnonzero(self._initials == ord(opening[0])), 0, opening)
+    def lines(self, code: str) -> np.ndarray:
+        return np.flatnonzero(self._have(code))
 
-    def having(self, lines: np.ndarray, column: int, text: str) -> np.ndarray:
-        """Those of the lines that have this text here. Blanks in it are not compared."""
-        for at, letter in enumerate(text, column):
-            if at and letter != " ":
-                lines = lines[self._letters(self.starts[lines], at) == ord(letter)]
-        return lines
+    def opening(self, code: str, text: str) -> np.ndarray:
+        """The lines of this code that have this text after their margin."""
+        lines = np.flatnonzero(self._have(code) & (self._initials == ord(text[0])))
+        columns = _MARGIN + np.arange(len(text))
+        letters = self.data.take(self.starts[lines, None] + columns, mode="clip")
+        return lines[letters.view(f"S{len(text)}").ravel() == text.encode()]
 
     def are_blank(self, lines: np.ndarray, column: int) -> np.ndarray:
         return self._letters(self.starts[lines], column) == ord(" ")
 
     def sections(self, code: str, openings: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
         """The first lines of these comments or features, and the places where the indented lines under them end."""
-        lines = self.lines(code)
-        is_indented = self.are_blank(lines, _MARGIN)
-        heads = lines[~is_indented]
-        found = np.sort(np.concatenate([self.having(heads, _MARGIN, opening) for opening in openings]))
-        lasts = lines[np.append((np.diff(lines) > 1) | ~is_indented[1:], True)[: len(lines)]]
+        found = np.sort(np.concatenate([self.opening(code, text) for text in openings]))
+        is_indented = self._have(code) & (self._initials == ord(" "))
+        lasts = np.flatnonzero(self._have(code)[:-1] & ~is_indented[1:])
         return found, self.starts[lasts[np.searchsorted(lasts, found)] + 1]
 
     def texts(self, lines: np.ndarray, start: int | np.ndarray = _MARGIN, stop: np.ndarray | None = None) -> Items:
@@ -94,6 +93,9 @@ class _Entries:
 
     def place(self, row: int) -> tuple[str, int]:
         return "this entry", int(self.line_numbers[row])
+
+    def _have(self, code: str) -> np.ndarray:
+        return self._codes == int.from_bytes(code.encode())
 
     def _letters(self, starts: np.ndarray, column: int) -> np.ndarray:
         return self.data[min(column, len(self.data) - 1) :].take(starts, mode="clip")
@@ -126,7 +128,7 @@ def _columns(entries: _Entries) -> Columns:
     is_named = pc.match_substring_regex(names, "^(?:Rec|Sub)Name: Full=")
     old_names = pc.if_else(is_named, NO_TEXT, names)
     name = before(pc.binary_replace_slice(before(names, "; "), 0, len("RecName: Full="), ""), "{ECO:")
-    (comments, ends), references = entries.sections("CC", ["-!- CATA"]), entries.lines("DR   InterPro;")
+    (comments, ends), references = entries.sections("CC", ["-!- CAT"]), entries.opening("DR", "InterPro;")
     reactions = entries.texts(comments, stop=ends).joined(count, " ")
     ecs = [uniprot.ecs_after("EC=", names), uniprot.ecs_after("(EC ", old_names), uniprot.ecs_after("EC=", reactions)]
     hits = entries.texts(
