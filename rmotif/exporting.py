@@ -41,6 +41,7 @@ _OPTIONS = {
 }
 _ROWS_AT_ONCE = 65_536
 _PROTEINS_AT_ONCE = 100_000
+_MANY_BATCHES = 20  # From here on, naming their calls at once is quicker than a query for each.
 
 
 class Options(NamedTuple):
@@ -67,6 +68,8 @@ def export(
     if what in ("calls", "matrix", "reactions"):
         with annotated(path, options.batch, progress) as (connection, batches, notes):
             if what == "calls":
+                if len(batches) > _MANY_BATCHES:
+                    reading.focus(connection, batches, ["annotations"])
                 for target, some in _files(destination, batches, format):
                     refuse_to_replace(target, database=connection)
                     (_gaf if format == "gaf" else _calls)(connection, some, target, format, options, progress)

@@ -24,7 +24,7 @@ class HeatMap:
 @dataclass(frozen=True)
 class Pictures:
     batches: list[str]
-    pathways: list[SimpleNamespace]  # Those with a step found in any batch.
+    pathways: list[SimpleNamespace]  # The user's own, and those with a step found in any batch.
     found: np.ndarray  # Steps, by pathway and batch.
     steps: list[dict[int, list]]  # For the script: by batch and pathway, as in sql/reports/drawn_steps.sql.
     heat_map: HeatMap | None

@@ -1,11 +1,10 @@
--- One row per pathway with a step found in any batch in focus, the best established first.
+-- One row per pathway that is the user's own or has a step found in any batch in focus, the best established first.
 WITH totals AS (
     SELECT
         pathway_id,
         avg(completeness) AS completeness
     FROM pathways
     GROUP BY pathway_id
-    HAVING max(found) > 0
 ),
 
 needs AS (
@@ -28,5 +27,6 @@ SELECT
 FROM pathway_definitions AS d
 INNER JOIN totals ON d.pathway_id = totals.pathway_id
 INNER JOIN needs ON d.pathway_id = needs.pathway_id AND d.step = needs.step
+WHERE totals.completeness > 0 OR d.source != 'UniPathway'
 GROUP BY d.pathway_id
-ORDER BY count(*) > 1 DESC, any_value(totals.completeness) DESC, count(*) DESC, d.pathway_id ASC
+ORDER BY is_own DESC, count(*) > 1 DESC, any_value(totals.completeness) DESC, count(*) DESC, d.pathway_id ASC

@@ -1,5 +1,5 @@
--- One row per batch in focus and pathway with a step found. Each of its steps is a list of texts: the EC numbers
--- found, the first few genes or else the candidates, the confidence, and the subunits found and missing.
+-- One row per batch in focus and pathway that is the user's own or has a step found. Each step is a list of texts: the
+-- EC numbers found, the first genes or else the candidates, the confidence, and the subunits found and missing.
 WITH genes AS (
     SELECT
         a.batch,
@@ -61,5 +61,9 @@ SELECT
 FROM pathway_steps AS s
 LEFT JOIN listed ON s.batch = listed.batch AND s.pathway_id = listed.pathway_id AND s.step = listed.step
 GROUP BY s.batch, s.pathway_id
-HAVING count(s.proteins) > 0
+HAVING
+    count(s.proteins) > 0 OR s.pathway_id IN (
+        SELECT d.pathway_id FROM pathway_definitions AS d
+        WHERE d.source != 'UniPathway'
+    )
 ORDER BY s.batch, s.pathway_id

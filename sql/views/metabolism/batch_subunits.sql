@@ -37,7 +37,10 @@ found AS (
         bool_and(s.subunit IS NOT NULL) AS all_named
     FROM ec_evidence AS e
     INNER JOIN models AS m ON e.model_id = m.model_id
-    LEFT JOIN family_subunits AS s ON e.family_id = s.family_id
+    LEFT JOIN member_names AS n ON e.nearest_id = n.protein_id
+    -- A family can hold both subunits and relatives that work alone. The nearest one tells which this is.
+    LEFT JOIN family_subunits AS s
+        ON if(regexp_matches(coalesce(n.name, 'chain'), 'subunit|chain|component'), e.family_id, NULL) = s.family_id
     WHERE e.status = 'called' AND m.is_current
     GROUP BY e.batch, e.ec
     HAVING count(s.subunit) > 0

@@ -8,7 +8,8 @@ WITH claims AS (
         if(status = 'called' AND confidence < getvariable('min_confidence'), 'runner_up', status) AS status,
         confidence,
         lost_site,
-        family_id
+        family_id,
+        nearest_id
     FROM stored_calls
     WHERE status IN ('called', 'partial', 'site_lost')
     UNION ALL
@@ -19,7 +20,8 @@ WITH claims AS (
         'runner_up' AS status,
         c.confidence,
         NULL AS lost_site,
-        NULL AS family_id
+        NULL AS family_id,
+        NULL AS nearest_id
     FROM stored_candidates AS c
     ANTI JOIN stored_calls AS s ON c.run_key = s.run_key AND c.ordinal = s.ordinal AND c.ec = coalesce(s.ec, s.lost_ec)
 )
@@ -32,6 +34,7 @@ SELECT
     c.confidence,  -- Probability that the EC number is right; for site_lost, before its site was checked.
     c.lost_site,  -- For site_lost, what is substituted or missing, such as H57A or H57 absent.
     c.family_id,
+    c.nearest_id,  -- The most similar reference protein; NULL for a runner-up that was never a call.
     p.model_id,
     c.ordinal
 FROM claims AS c

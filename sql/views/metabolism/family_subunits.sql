@@ -53,4 +53,4 @@ SELECT
     subunit,  -- Such as alpha, large or 2.
     members  -- How many of the family's members are named so.
 FROM votes
-QUALIFY subunit != '' AND 2 * members > sum(members) OVER (PARTITION BY family_id)
+QUALIFY subunit NOT IN ('', 'protein', 'kDa') AND 2 * members > sum(members) OVER (PARTITION BY family_id)

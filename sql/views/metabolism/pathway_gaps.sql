@@ -13,23 +13,30 @@ WITH suggestive AS (
     FROM pathway_ecs
 ),
 
+leaders AS (
+    SELECT e.*
+    FROM ec_evidence AS e
+    SEMI JOIN suggestive AS n ON e.ec = n.ec
+    QUALIFY row_number() OVER (PARTITION BY e.batch, e.ec, e.status ORDER BY e.confidence DESC, e.ordinal) <= 3
+),
+
 proteins_once AS (
     SELECT
         e.batch,
-        s.pathway_id,
-        s.step,
+        n.pathway_id,
+        n.step,
         e.protein_id,
         e.ec,
         e.status,
         e.confidence,
         e.lost_site,
         e.ordinal
-    FROM step_states AS s
-    INNER JOIN suggestive AS n ON s.pathway_id = n.pathway_id AND s.step = n.step
-    INNER JOIN ec_evidence AS e ON s.batch = e.batch AND n.ec = e.ec
-    WHERE s.state != 'found'
+    FROM leaders AS e
+    INNER JOIN suggestive AS n ON e.ec = n.ec
+    ANTI JOIN step_states AS s
+        ON e.batch = s.batch AND n.pathway_id = s.pathway_id AND n.step = s.step AND s.state = 'found'
     QUALIFY row_number() OVER (
-        PARTITION BY e.batch, s.pathway_id, s.step, e.ordinal ORDER BY e.status = 'partial', e.confidence DESC, e.ec
+        PARTITION BY e.batch, n.pathway_id, n.step, e.ordinal ORDER BY e.status = 'partial', e.confidence DESC, e.ec
     ) = 1
 ),
 
