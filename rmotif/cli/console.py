@@ -67,9 +67,8 @@ def _column_widths(cells: list[list[str]]) -> list[int]:
     columns = list(zip(*cells, strict=True))
     wanted = [max(1, *map(len, column)) for column in columns]
     words = [max((len(word) for cell in column for word in cell.split()), default=1) for column in columns]
-    widths = [
-        min(most, max(_NARROWEST_TEXT, min(word, _LONGEST_WORD))) for most, word in zip(wanted, words, strict=True)
-    ]
+    least = [word if _NARROWEST_TEXT < word <= _LONGEST_WORD else _NARROWEST_TEXT for word in words]
+    widths = [*map(min, wanted, least)]
     spare = _width() - sum(widths) - _GAP * (len(widths) - 1)
     for _ in range(spare):
         if short := [place for place, most in enumerate(wanted) if widths[place] < most]:

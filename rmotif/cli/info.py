@@ -32,7 +32,7 @@ def command(
         print(json.dumps(asdict(inventory), default=str, indent=2))
         return
     print(f"Database: {inventory.path} ({format_size(inventory.size)}, format version {inventory.format_version})")
-    print(_describe(inventory.model) if inventory.model else "Model: none yet. Run `rmotif train FILE...`.")
+    print(paragraph(_describe(inventory.model)) if inventory.model else "Model: none yet. Run `rmotif train FILE...`.")
     if inventory.model and inventory.model.caveat:
         print(paragraph(inventory.model.caveat, "  "))
     if inventory.batches:
@@ -50,8 +50,8 @@ def _describe(model: ModelEntry) -> str:
     return (
         f"Model: {model.model_id}, trained {model.trained_at:%Y-%m-%d %H:%M} by rmotif {model.rmotif_version} "
         f"on {model.proteins:,} proteins{releases}\n"
-        f"  {model.ecs:,} EC numbers, {model.families:,} families, {model.motifs:,} motifs, {model.rules:,} rules; "
-        f"a call needs a confidence of {model.threshold:g}"
+        f"  {model.ecs:,} EC numbers, {model.families:,} families, {model.motifs:,} motifs, {model.rules:,} rules\n"
+        f"  A call needs a confidence of {model.threshold:g}"
     )
 
 

@@ -130,7 +130,9 @@ def explain(connection: Connection, protein_id: str, wanted: Wanted) -> Explanat
 
     def call(row: dict) -> Call:
         ec, status = row["ec"] or row["lost_ec"], row.get("status", "candidate")
-        details: dict[str, Any] = {name: row.get(name) for name in ("lost_site", "family_id", "nearest_id", "evidence", "reason")}
+        details: dict[str, Any] = {
+            name: row.get(name) for name in ("lost_site", "family_id", "nearest_id", "evidence", "reason")
+        }
         details |= products.get(ec, {"product": None, "gene": None})
         return Call(ec, names.get(ec), row["confidence"], status, row["start"], row["stop"], **details)
 

@@ -37,15 +37,18 @@ def find(
     check_confidence(min_confidence)
     words = [] if _NUMBERS.fullmatch(query) else re.findall(r"[^\W_]+", query.lower())
     with connect(path) as connection:
-        numbers, notes = _by_name(connection, words) if words else _by_number(connection, query)
+        named = dict(connection.execute(statement("finding/named_ecs"), {"words": words}).fetchall()) if words else {}
+        numbers, notes = ([*named], []) if words else _by_number(connection, query)
+        notes += _cannot_call(connection, numbers)
         wanted = wanted or _all_with_calls(connection)
     with annotated(path, wanted, progress) as (connection, batches, caveats):
         parameters = {"batches": batches, "ecs": numbers, "words": words, "min_confidence": min_confidence or 0}
+        parameters["by_synonym"] = [number for number in named if named[number]]
         table = connection.sql(statement("finding/proteins"), params=parameters).to_arrow_table()
         if not len(table):
             if not numbers and words:
                 _refuse_unknown_words(connection, query, words)
-            notes = notes or [f"No protein in {listed(batches, 5)} is a call or a candidate for {query!r}."]
+            notes.insert(0, f"No protein in {listed(batches, 5)} is a call or a candidate for {query!r}.")
     if output is not None:
         with open_output(destination) as file:
             if format == "fasta":
@@ -83,12 +86,7 @@ def _by_number(connection: Connection, query: str) -> tuple[list[str], list[str]
                 "and this model cannot call it. Check the number, or load a newer enzyme.dat."
             )
         numbers += it.successors or [number]
-    return numbers, notes + _cannot_call(connection, numbers)
-
-
-def _by_name(connection: Connection, words: list[str]) -> tuple[list[str], list[str]]:
-    numbers = [number for (number,) in connection.execute(statement("finding/named_ecs"), {"words": words}).fetchall()]
-    return numbers, _cannot_call(connection, numbers)
+    return numbers, notes
 
 
 def _cannot_call(connection: Connection, numbers: list[str]) -> list[str]:

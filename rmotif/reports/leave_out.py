@@ -43,7 +43,10 @@ def evaluate_without(
         connection.execute("SET threads = ?", [threads])
         settings = _settings(connection)
         proteins = _outside(read_reference(connection, settings), taxon_id)
-        learned = trainer(connection, settings, threads, progress).train(proteins)
+        learner = trainer(connection, settings, threads, progress)
+    learned = learner.train(proteins)  # This takes minutes, for which others may have the file.
+    with connect(path) as connection:
+        connection.execute("SET threads = ?", [threads])
         annotator = Annotator(replace(learned.model, retired=read_retired(connection)), cache=False)
         parts = []
         with progress.task("Annotating", unit="proteins") as advance:

@@ -7,13 +7,13 @@ from typing import BinaryIO
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from rmotif.constants import File
+from rmotif.ec import CLASS_NAMES
 from rmotif.progress import Progress
 from rmotif.reports import contents, logos
 from rmotif.reports.evaluation import check_blanks
 from rmotif.running.on_demand import annotated
 from rmotif.store.selection import Wanted
 from rmotif.version import __version__
-from rmotif.writers.additions import CLASS_NAMES
 from rmotif.writers.destination import as_destination, open_output, refuse_to_replace
 
 _TEMPLATES = Path(__file__).with_name("templates")

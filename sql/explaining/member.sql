@@ -3,7 +3,7 @@ SELECT
     m.alignment,
     coalesce(
         list_sort((
-            SELECT list(DISTINCT (s.position, s.kind, s.description))
+            SELECT list(DISTINCT row(s.position, s.kind, s.description))
             FROM family_sites AS s
             WHERE s.family_id = m.family_id
         )),

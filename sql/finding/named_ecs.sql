@@ -2,12 +2,16 @@
 WITH names AS (
     SELECT
         ec,
-        unnest(list_prepend(name, synonyms)) AS name
+        name AS accepted,
+        unnest(list_prepend(name, synonyms)) AS spelling
     FROM enzymes
     WHERE state = 'active' AND ec NOT LIKE '%-'
 )
 
-SELECT DISTINCT ec
+SELECT
+    ec,
+    bool_and(spelling != accepted) AS by_synonym
 FROM names
-WHERE list_bool_and(list_transform($words, LAMBDA w: contains(lower(name), w)))
+WHERE list_bool_and(list_transform($words, LAMBDA w: contains(lower(spelling), w)))
+GROUP BY ec
 ORDER BY ec

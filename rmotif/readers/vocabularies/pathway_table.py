@@ -1,6 +1,7 @@
 """A user's own pathways: a table of pathway, step and alternative EC numbers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
@@ -29,14 +30,14 @@ def read(source: Source) -> Iterator[Step]:
             if not text:
                 raise source.error(f"the row names no {what}. Give one on every row.", number)
         key = row["id"] or name
-        key = spellings.setdefault(key.casefold(), key)
+        key = spellings.setdefault(_plain(key), key)
         steps = pathways.setdefault(key, {})
         known = next((step.pathway for step in steps.values()), name)
-        if known.casefold() != name.casefold():
+        if _plain(known) != _plain(name):
             raise source.error(f"the id {key!r} already stands for {known!r}. Give each pathway its own.", number)
         numbered = re.fullmatch(r"0*([0-9]{1,6})(?:\.0*)?", label)
         step = Step(source.location, key, known, None, 0, row["name"] or (None if numbered else label), [])
-        step = steps.setdefault(numbered[1] if numbered else label.casefold(), step)
+        step = steps.setdefault(numbered[1] if numbered else _plain(label), step)
         step.ecs[:] = dict.fromkeys([*step.ecs, *_alternatives(row["ecs"], source, number)])
     if not pathways:
         raise source.error("the table has a header and no steps. Add a row for each step.")
@@ -44,6 +45,11 @@ def read(source: Source) -> Iterator[Step]:
         are_numbers = all(re.fullmatch("[0-9]{1,6}", label) for label in steps)
         for place, (label, step) in enumerate(steps.items(), 1):
             yield step._replace(step=int(label) if are_numbers else place)
+
+
+def _plain(name: str) -> str:
+    """A slip in typing a name again must not start another pathway."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _alternatives(text: str, source: Source, line: int) -> tuple[str, ...]:

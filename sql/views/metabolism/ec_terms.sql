@@ -18,7 +18,8 @@ own AS (
     WHERE ec NOT LIKE '%-' OR of_class OR marks_classes IS NOT TRUE
     -- Of two marked terms the older is the class's. Where none is marked, only a sole term is surely its own.
     QUALIFY
-        ec NOT LIKE '%-' OR count(*) OVER (PARTITION BY ec) = 1 OR (of_class AND go_id = min(go_id) OVER (PARTITION BY ec))
+        ec NOT LIKE '%-' OR count(*) OVER (PARTITION BY ec) = 1
+        OR (of_class AND go_id = min(go_id) OVER (PARTITION BY ec))
 ),
 
 renumbered AS (

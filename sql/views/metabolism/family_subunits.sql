@@ -18,7 +18,8 @@ reordered AS (
         regexp_replace(
             regexp_replace(
                 name,
-                '(?i) (alpha|beta|gamma|delta|epsilon|large|medium|small|heavy|light) (subunit|chain|component)( \w+)?$',
+                '(?i) (alpha|beta|gamma|delta|epsilon|large|medium|small|heavy|light) (subunit|chain|component)'
+                || '( \w+)?$',
                 ' subunit \1'
             ),
             ' (\S+) (subunit|component)$',

@@ -17,7 +17,7 @@ leaders AS (
     SELECT e.*
     FROM ec_evidence AS e
     SEMI JOIN suggestive AS n ON e.ec = n.ec
-    QUALIFY row_number() OVER (PARTITION BY e.batch, e.ec, e.status ORDER BY e.confidence DESC, e.ordinal) <= 3
+    QUALIFY row_number() OVER (PARTITION BY e.batch, e.ec, e.status ORDER BY e.confidence DESC, e.ordinal ASC) <= 3
 ),
 
 proteins_once AS (
@@ -36,14 +36,15 @@ proteins_once AS (
     ANTI JOIN step_states AS s
         ON e.batch = s.batch AND n.pathway_id = s.pathway_id AND n.step = s.step AND s.state = 'found'
     QUALIFY row_number() OVER (
-        PARTITION BY e.batch, n.pathway_id, n.step, e.ordinal ORDER BY e.status = 'partial', e.confidence DESC, e.ec
+        PARTITION BY e.batch, n.pathway_id, n.step, e.ordinal
+        ORDER BY e.status = 'partial' ASC, e.confidence DESC, e.ec ASC
     ) = 1
 ),
 
 best AS (
     SELECT *
     FROM proteins_once
-    QUALIFY row_number() OVER (PARTITION BY batch, pathway_id, step, status ORDER BY confidence DESC, ordinal) <= 3
+    QUALIFY row_number() OVER (PARTITION BY batch, pathway_id, step, status ORDER BY confidence DESC, ordinal ASC) <= 3
 )
 
 SELECT
@@ -51,7 +52,7 @@ SELECT
     pathway_id,
     step,
     row_number() OVER (
-        PARTITION BY batch, pathway_id, step ORDER BY status = 'partial', confidence DESC, ordinal
+        PARTITION BY batch, pathway_id, step ORDER BY status = 'partial' ASC, confidence DESC, ordinal ASC
     ) AS rank,  -- From 1. Partial calls come last, since their confidence is that of a whole class.
     protein_id,
     ec,

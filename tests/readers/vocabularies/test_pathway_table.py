@@ -17,7 +17,7 @@ def read(file, text):
     "text",
     [
         CLEAN,
-        "My pathways\r\n\r\nPathway,Step,Alternative ECs\r\nmine,1,1.1.1.1,1.1.1.2\r\n,,\r\nMine,2,EC 2.7.1\r\n",
+        "My pathways\r\n\r\nPathway,Step,Alternative ECs\r\nmine,1,1.1.1.1,1.1.1.2\r\n,,\r\nMine.,2,EC 2.7.1\r\n",
         '\ufeff"EC numbers";"Pathway name";"Step";"Notes"\n"1.1.1.1 or 1.1.1.2";mine;oxidise;\n2.7.1.-;mine;kinase;x',
         "# pathway\tstep\tecs\nmine\t1\t1.1.1.1\n# a remark\nmine\t1.0\t1.1.1.2|1.1.1.1\nmine\t02\t2.7.1.-\t\n",
     ],
