@@ -12,17 +12,17 @@ from types import FrameType
 
 
 class _Handler:
-    was_called = False
+    received: int | None = None
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
-        self.was_called = True
+        self.received = number
         raise KeyboardInterrupt
 
 
 def stop_if_interrupted() -> None:
     """Within `plain_interrupts`, raise a KeyboardInterrupt that was lost on its way."""
-    handler = signal.getsignal(signal.SIGINT)
-    if isinstance(handler, _Handler) and handler.was_called and _gets_signals():
+    handlers = map(signal.getsignal, (signal.SIGINT, signal.SIGTERM))
+    if any(isinstance(handler, _Handler) and handler.received for handler in handlers) and _gets_signals():
         raise KeyboardInterrupt
 
 
@@ -40,6 +40,20 @@ def plain_interrupts() -> Iterator[None]:
     finally:
         if takes_over:
             signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@contextmanager
+def termination_as_interrupt() -> Iterator[_Handler]:
+    """A scheduler's SIGTERM or a closed terminal then tidies up as Ctrl-C does. The handler tells which it was."""
+    handler, endings = _Handler(), [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+    taken = [number for number in endings if _gets_signals() and signal.getsignal(number) == signal.SIG_DFL]
+    try:
+        for number in taken:
+            signal.signal(number, handler)
+        yield handler
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _gets_signals() -> bool:

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -26,7 +27,9 @@ def granted_threads(environment: Mapping[str, str] = os.environ, root: Path = Pa
 
 def granted_memory(environment: Mapping[str, str] = os.environ, root: Path = Path("/")) -> int:
     """In bytes, the tightest of the machine's memory, the cgroup limits and SLURM's allocation."""
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    import psutil  # A query does without.
+
+    limits = [psutil.virtual_memory().total]
     for folder in _cgroup_folders(root, "memory"):
         limits += _numbers(folder / "memory.max", folder / "memory.limit_in_bytes")
     per_core = _count(environment, "SLURM_MEM_PER_CPU") * (_count(environment, "SLURM_CPUS_ON_NODE") or 1)
@@ -37,6 +40,21 @@ def granted_memory(environment: Mapping[str, str] = os.environ, root: Path = Pat
 
 def usable_memory(asked: str | int | None) -> int:
     return granted_memory() if asked is None else min(parse_size(asked), granted_memory())
+
+
+def address_space_advice() -> str | None:
+    """What to do about `ulimit -v`, if there is one. It is often the cause when something cannot be loaded."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if limit == resource.RLIM_INFINITY:
+        return None
+    return (
+        f"This job's memory limit on address space (`ulimit -v`, or a scheduler's vmem) is {format_size(limit)}, and "
+        "libraries, threads and the mapped model all count against it. Raise or remove that limit."
+    )
 
 
 def parse_size(size: str | int) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rmotif.cli.console import say, show_table
-from rmotif.cli.options import Db, Threads, database
+from rmotif.cli.options import Db, Threads, database, one_batch
+from rmotif.errors import RmotifError
 
 if TYPE_CHECKING:
     from rmotif.running.request import Summary
@@ -26,17 +28,27 @@ def command(
             metavar="[FILE]...", help="Proteins, and beside them any InterProScan output or GFF3. - is standard input."
         ),
     ] = None,
+    genomes: Annotated[
+        bool, typer.Option("--genomes", help="Take the files, or all in these folders, for genomes: a batch for each.")
+    ] = False,
     batch: Annotated[
-        str | None, typer.Option(help="Name of the batch; by default the first file's. With no file, a loaded batch.")
+        list[str] | None,
+        typer.Option(help="Name of the batch; by default the first file's. With no file, a loaded batch."),
     ] = None,
     taxon: Annotated[str | None, typer.Option(help="NCBI id or name, for proteins with no known taxon.")] = None,
     fragments: Annotated[
         bool, typer.Option("--fragments", help="Take unmarked proteins for parts of genes, as from a metagenome.")
     ] = False,
+    genetic_code: Annotated[
+        int | None, typer.Option(help="NCBI translation table for a GFF3 that names none. Default: the one that fits.")
+    ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace the batch even if it holds other input.")] = False,
     output: Annotated[
-        str, typer.Option("--output", "-o", help="File for the calls; - is standard output.", rich_help_panel=_OUTPUT)
-    ] = "-",
+        str | None,
+        typer.Option(
+            "--output", "-o", help="File for the calls. Default: -, standard output.", rich_help_panel=_OUTPUT
+        ),
+    ] = None,
     format: Annotated[
         str | None,
         typer.Option(
@@ -75,11 +87,13 @@ def command(
     """Give proteins their EC numbers. If it is interrupted, the same command goes on where it stopped."""
     summary = database(db).annotate(
         *files or (),
-        batch=batch,
+        genomes=genomes,
+        batch=one_batch(batch),
         taxon=taxon,
         fast=fast,
         fragments=fragments,
-        output=output,
+        genetic_code=genetic_code,
+        output=None if genomes and output is None and sys.stdout.isatty() and not no_store else output or "-",
         format=format,
         min_confidence=min_confidence,
         one_row_per_protein=one_row_per_protein,
@@ -92,13 +106,23 @@ def command(
         chunk_size=chunk_size,
     )
     _show(summary)
+    if summary.failed:
+        raise RmotifError(
+            f"{len(summary.failed):,} of {len(summary.genomes):,} genomes failed: "
+            f"{', '.join(genome.batch for genome in summary.failed)}. Correct them and run the same command again."
+        )
 
 
 def _show(summary: Summary) -> None:
     counts = asdict(summary.statuses)
     rows = [(status, f"{count:,}", f"{count / summary.proteins:.1%}") for status, count in counts.items() if count]
-    show_table(("status", "proteins", "share"), rows, file=sys.stderr)
+    if rows:
+        show_table(("status", "proteins", "share"), rows, file=sys.stderr)
+    written = f"; written to {summary.output}" if summary.output else ""
+    if summary.genomes:
+        outcomes = ", ".join(f"{n:,} {outcome}" for outcome, n in Counter(g.outcome for g in summary.genomes).items())
+        say(f"Genomes: {outcomes}. {summary.proteins:,} proteins in {summary.seconds:.1f} s{written}.")
+        return
     resumed = f", {summary.resumed:,} of them before the interruption" if summary.resumed else ""
     stored = f"Stored as batch {summary.batch!r}" if summary.batch else "Nothing stored"
-    written = f"; written to {summary.output}" if summary.output else ""
     say(f"Annotated {summary.proteins:,} proteins in {summary.seconds:.1f} s{resumed}. {stored}{written}.")

@@ -1,5 +1,6 @@
 """The `rmotif` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import errno
 import gc
 import os
 import sys
@@ -12,7 +13,8 @@ import typer
 
 from rmotif.cli import COMMANDS
 from rmotif.errors import RmotifError
-from rmotif.interrupts import plain_interrupts
+from rmotif.interrupts import plain_interrupts, termination_as_interrupt
+from rmotif.resources import address_space_advice
 from rmotif.version import __version__
 
 
@@ -44,11 +46,16 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    arguments = _database_after_command(arguments)
-    # Only the command that was asked for is imported.
-    app = build((arguments[0],)) if arguments and arguments[0] in COMMANDS else build()
+    with termination_as_interrupt() as termination:
+        code = _dispatch(_database_after_command(arguments))
+    return 128 + termination.received if code and termination.received else code
+
+
+def _dispatch(arguments: list[str]) -> int:
     try:
         with plain_interrupts():
+            # Only the command that was asked for is imported.
+            app = build((arguments[0],)) if arguments and arguments[0] in COMMANDS else build()
             app(arguments, prog_name="rmotif")
     except SystemExit as ending:
         # Typer reports a closed pipe as a failure, but `| head` has all that it wanted.
@@ -57,8 +64,17 @@ def _run(arguments: list[str]) -> int:
         return 130
     except RmotifError as error:
         return _fail(str(error))
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.ENOMEM):
+            return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        # A library that cannot be mapped, or a thread that cannot start, has an error of its own kind.
+        if advice := address_space_advice():
+            return _fail(
+                f"Probably out of memory ({str(error).partition(chr(10))[0][:100] or 'MemoryError'}). {advice}"
+            )
+        if isinstance(error, MemoryError | OSError):
+            return _fail(str(error) or "Out of memory.")
+        raise
     return 0
 
 

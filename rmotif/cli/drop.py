@@ -10,7 +10,9 @@ from rmotif.resources import format_size
 
 
 def command(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[BATCH]...", help="The batches to remove.")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[BATCH]...", help="The batches to remove, by name or pattern.")
+    ] = None,
     batch: Annotated[list[str] | None, typer.Option(help="A batch to remove, named as other commands do.")] = None,
     unfinished: Annotated[
         bool, typer.Option("--unfinished", help="Remove only what an interrupted run left, and keep finished work.")

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from rmotif.cli.options import Db, database
+from rmotif.cli.options import Db, database, one_batch
 
 
 def command(
@@ -10,7 +10,7 @@ def command(
         str | None, typer.Option(help="A UniProt query, such as proteome:UP000000625. Default: Swiss-Prot.")
     ] = None,
     batch: Annotated[
-        str | None, typer.Option(help="The batch to fill; needed with --query. Default: reference.")
+        list[str] | None, typer.Option(help="The batch to fill; needed with --query. Default: reference.")
     ] = None,
     vocabularies: Annotated[
         bool | None,
@@ -26,4 +26,4 @@ def command(
     db: Db = None,
 ) -> None:
     """Download Swiss-Prot and the vocabularies, or any UniProt query. An interrupted download resumes."""
-    database(db).fetch(query, batch=batch, vocabularies=vocabularies, mirror=mirror)
+    database(db).fetch(query, batch=one_batch(batch), vocabularies=vocabularies, mirror=mirror)

@@ -26,7 +26,11 @@ def command(
     include_unreviewed: Annotated[
         bool, typer.Option("--include-unreviewed", help="Learn from unreviewed (TrEMBL) entries too.")
     ] = False,
+    non_enzymes: Annotated[
+        bool, typer.Option("--non-enzymes", help="The reference's FASTA files without EC numbers hold non-enzymes.")
+    ] = False,
     threads: Threads = None,
+    memory: Annotated[str | None, typer.Option(help="Memory to use, such as 4GB. Default: as granted.")] = None,
     db: Db = None,
 ) -> None:
     """Load the files as the batch `reference`, then learn motifs, rules and a classifier from it."""
@@ -35,7 +39,9 @@ def command(
         preset=preset,
         include_fragments=include_fragments,
         include_unreviewed=include_unreviewed,
+        non_enzymes=non_enzymes,
         threads=threads,
+        memory=memory,
     )
     say(describe(summary))
 

@@ -1,47 +1,78 @@
 """Compiling kernels with numba, and keeping them on disk."""
 
 import hashlib
-import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numba
 from numba.core import types
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile, InTreeCacheLocator
 from numba.extending import intrinsic
+
+from rmotif.kernels.caches import PACKAGE, cache_roots, share, source_digest
 
 R = TypeVar("R")
 
-_PACKAGE = Path(__file__).parents[1]
 instruction: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+_config: Any = numba.config
 
 
-@cache
-def _digest(module: str) -> str:
-    """Of a module's source, and of all the package's modules that it imports."""
-    file = _PACKAGE.parent / f"{module.replace('.', '/')}.py"
-    source = file.read_text(encoding="utf-8") if file.is_file() else ""
-    imported = re.findall(r"^from (rmotif[\w.]*) import (\w*)", source, re.MULTILINE)
-    digests = [_digest(name) for parent, first in imported for name in (parent, f"{parent}.{first}")]
-    return hashlib.sha256("".join([source, *digests]).encode()).hexdigest()[:12]
+class _Anywhere(InTreeCacheLocator):
+    """Numba's own locators insist on a writable folder, even to read. _KernelCache chooses the folder itself."""
+
+    def ensure_cache_path(self) -> None:
+        pass
+
+    def get_source_stamp(self) -> None:
+        pass
+
+
+class _Serialiser(CompileResultCacheImpl):
+    _locator_classes: ClassVar = [_Anywhere]
 
 
 class _KernelCache(FunctionCache):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
-        config: Any = numba.config
-        usual = config.CACHE_DIR
-        config.CACHE_DIR = str(Path(usual or _PACKAGE / "__pycache__") / f"kernels-{_digest(function.__module__)}")
-        try:
-            super().__init__(function)
-        finally:
-            config.CACHE_DIR = usual
+    """Loads from the first folder that has the kernel, and saves in the first that can be written."""
+
+    _impl_class = _Serialiser
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba's own first imports all that compiling needs, SciPy included, which takes half a second."""
-        return self._load_overload(signature, context)
+        for _ in self._in_each_folder(context.codegen()):
+            try:
+                if loaded := self._load_overload(signature, context):
+                    return loaded
+            except Exception:  # Unpickling a damaged file can raise anything.
+                with suppress(OSError):
+                    self.flush()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        for folder in self._in_each_folder(compiled.codegen):
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+                self._save_overload(signature, compiled)
+                share(folder.parent, folder, *folder.glob(f"{self._impl.filename_base}*"))
+                return
+
+    def _in_each_folder(self, codegen: Any) -> Iterator[Path]:
+        # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
+        name = f"kernels-{source_digest(self._py_func.__module__)}-{_target(codegen.magic_tuple())}"
+        for root in chain([Path(_config.CACHE_DIR or PACKAGE / "__pycache__")], cache_roots()):
+            self._cache_file = IndexDataCacheFile(str(root / name), self._impl.filename_base, None)
+            yield root / name
+
+
+@cache
+def _target(processor: tuple[str, ...]) -> str:
+    """Numba numbers the variants of a kernel as it meets them, so two kinds of node must not share a folder."""
+    target = (processor, numba.__version__, sys.version, _config.BOUNDSCHECK)
+    return hashlib.sha256(repr(target).encode()).hexdigest()[:8]
 
 
 def kernel(function: Callable[..., R], signature: tuple[types.Type, ...] | None = None) -> Callable[..., R]:

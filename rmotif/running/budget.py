@@ -14,8 +14,6 @@ PROGRAM_BYTES = 400_000_000  # Python with its libraries, and the chunks on thei
 CHUNK_BYTES = 20_000_000
 _LEAST_FOR_DUCKDB = 250_000_000
 _MOST_FOR_DUCKDB = 1_000_000_000  # It fills what it is given with a cache that a stream has no use for.
-# A checkpoint's cost grows with the database, so they are kept rare.
-_MOST_LOGGED = 250_000_000
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,8 @@ class Budget:
 
     def bind(self, connection: Connection) -> None:
         connection.execute(f"SET threads = {self.threads}; SET memory_limit = '{self.database_bytes}B'")
-        connection.execute(f"SET checkpoint_threshold = '{min(_MOST_LOGGED, self.database_bytes // 4)}B'")
-        # Each chunk is written once, as it comes, and no checkpoint writes it again to merge it with the next.
-        connection.execute("SET write_buffer_row_group_count = 1; SET max_vacuum_tasks = 0")
+        connection.execute("SET checkpoint_threshold = '1GB'")  # A session's end makes the only checkpoint.
+        connection.execute("SET write_buffer_row_group_count = 1")  # Each chunk is written once, as it comes.
 
 
 def plan(threads: int, memory: int, model_bytes: int) -> Budget:

@@ -12,7 +12,7 @@ from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.resources import format_size
 from rmotif.running.budget import PROGRAM_BYTES, Budget
-from rmotif.running.jobs import Engine, Job
+from rmotif.running.jobs import Engine, Work
 from rmotif.schemas import Annotated
 from rmotif.store.connection import Connection
 from rmotif.version import __version__
@@ -91,12 +91,12 @@ def _check_workers(client: Client, model_bytes: int) -> None:
 
 
 def _annotate(
-    client: Client, holder: str, most_in_flight: int, progress: Progress, jobs: Iterable[Job]
-) -> Iterator[tuple[Job, Annotated | None]]:
+    client: Client, holder: str, most_in_flight: int, progress: Progress, jobs: Iterable[Work]
+) -> Iterator[tuple[Work, Annotated | None]]:
     """Keeps two chunks out for each of the cluster's threads, and gives them back in order."""
-    flying: deque[tuple[Job, Future | None]] = deque()
+    flying: deque[tuple[Work, Future | None]] = deque()
 
-    def land(down_to: int) -> Iterator[tuple[Job, Annotated | None]]:
+    def land(down_to: int) -> Iterator[tuple[Work, Annotated | None]]:
         while flying and (len(flying) > down_to or flying[0][1] is None or flying[0][1].done()):
             job, future = flying.popleft()
             yield job, None if future is None else _result(client, future, progress)

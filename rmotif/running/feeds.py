@@ -18,10 +18,11 @@ from rmotif.running.naming import Naming
 from rmotif.running.request import Request
 from rmotif.running.runs import BatchRun, Run, StreamRun
 from rmotif.store import batches, taxa
-from rmotif.store.connection import Connection, connect, second_connection, transaction
-from rmotif.store.loading import load_inputs
+from rmotif.store.connection import Store, transaction
+from rmotif.store.loading import load_inputs, seconds_to_load
 from rmotif.store.runs import RunConditions
 from rmotif.store.selection import unknown_batch
+from rmotif.store.writer import Writer, open_writer
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,14 @@ class Feed:
     jobs: Iterator[jobs.Job]
     run: Run | None  # None if nothing is stored.
     reading: Reading | None  # None for a batch that was loaded before.
+    name: str  # Of the batch, unless the run foresees another.
 
 
 @dataclass(frozen=True)
 class Feeds:
     """`stack` closes what a feed opens."""
 
+    store: Store
     request: Request
     conditions: RunConditions
     taxonomy: Taxonomy
@@ -42,41 +45,54 @@ class Feeds:
     progress: Progress
     stack: ExitStack
 
-    def open(self, connection: Connection, inputs: Inputs) -> Feed:
+    def open(self, inputs: Inputs) -> Feed:
         if not inputs.proteins:
-            return self._loaded(connection, inputs)
+            return self._loaded(inputs)
         reading = Reading(inputs, self.taxonomy, chunk_proteins=self.request.chunk_size)
         naming = Naming(inputs.proteins[0].location, self.request.batch, self.request.replace)
         # A table beside a FASTA file may give its proteins hits or a taxon, so no call can be made before the end.
         if len(inputs.proteins) > 1 and any(source.format is not FASTA for source in inputs.proteins):
-            return self._merged(connection, reading, naming)
-        run = StreamRun(connection, self.conditions, reading, naming, self.progress) if self.request.store else None
-        return Feed(jobs.from_files(reading, self.conditions, run.digests if run else ()), run, reading)
+            return self._merged(reading, naming)
+        run = None
+        if isinstance(self.store, Writer):
+            with self.store.session(write=False):
+                run = StreamRun(self.store, self.conditions, reading, naming, self.progress)
+        stream = jobs.from_files(reading, self.conditions, run.digests if run else ())
+        return Feed(stream, run, reading, naming.given or naming.stem)
 
-    def _loaded(self, connection: Connection, inputs: Inputs) -> Feed:
-        name = self.request.batch
-        if inputs.sides and (name is None or not self.request.store or batches.find(connection, name) is None):
-            side = inputs.sides[0]
-            raise side.error(f"this file ({side.format.name}) holds no proteins of its own. Give their FASTA file too.")
-        if name is None:
-            raise RmotifError("These files hold no proteins. Give some, or load vocabularies with `rmotif load`.")
-        batch_key = batches.find(connection, name)
-        if batch_key is None:
-            raise unknown_batch(connection, name)
-        if inputs.sides:
-            with transaction(connection):
+    def _loaded(self, inputs: Inputs) -> Feed:
+        name, store = self.request.batch, self.store
+        with store.session(write=False) as connection:
+            batch_key = None if name is None else batches.find(connection, name)
+            if inputs.sides and (batch_key is None or not self.request.store):
+                side = inputs.sides[0]
+                raise side.error(
+                    f"this file ({side.format.name}) holds no proteins of its own. Give their FASTA file too."
+                )
+            if name is None:
+                raise RmotifError("These files hold no proteins. Give some, or load vocabularies with `rmotif load`.")
+            if batch_key is None:
+                raise unknown_batch(connection, name)
+            [(own,)] = connection.execute(
+                "SELECT taxon_id FROM stored_batches WHERE batch_key = ?", [batch_key]
+            ).fetchall()
+        if inputs.sides and isinstance(store, Writer):
+            with store.at_length(seconds_to_load(inputs)), transaction(connection):
                 load_inputs(connection, replace(inputs, vocabularies=[]), name, replace=False, progress=self.progress)
-        [(own,)] = connection.execute("SELECT taxon_id FROM stored_batches WHERE batch_key = ?", [batch_key]).fetchall()
-        return self._in_place(
-            connection, batch_key, name, replace(self.conditions, taxon_id=self.conditions.taxon_id or own), None
-        )
+        conditions = replace(self.conditions, taxon_id=self.conditions.taxon_id or own)
+        return self._in_place(store, batch_key, name, conditions, None)
 
-    def _merged(self, connection: Connection, reading: Reading, naming: Naming) -> Feed:
-        if not self.request.store:
+    def _merged(self, reading: Reading, naming: Naming) -> Feed:
+        writer, seconds = self.store, seconds_to_load(reading.inputs)
+        if not isinstance(writer, Writer):
             folder = self.stack.enter_context(TemporaryDirectory(prefix="rmotif-"))
-            connection = self.stack.enter_context(connect(Path(folder, "input.duckdb"), write=True))
-            self.budget.bind(connection)
-        with transaction(connection), self.progress.task("Loading", unit="proteins") as advance:
+            writer, seconds = self.stack.enter_context(open_writer(Path(folder, "input.duckdb"))), 0
+            self.budget.bind(writer.connection)
+        with (
+            writer.at_length(seconds) as connection,
+            transaction(connection),
+            self.progress.task("Loading", unit="proteins") as advance,
+        ):
             batch_key = batches.create(connection, naming.provisional(connection), self.conditions.taxon_id)
             for chunk in reading.chunks():
                 batches.store_chunk(connection, batch_key, chunk)
@@ -84,18 +100,15 @@ class Feeds:
             taxa.refresh(connection, self.taxonomy)
             batches.finish(connection, batch_key, reading.inputs)
             batch_key, name = naming.settle(connection, batch_key)
-        return self._in_place(connection, batch_key, name, self.conditions, reading)
+        return self._in_place(writer, batch_key, name, self.conditions, reading)
 
     def _in_place(
-        self, connection: Connection, batch_key: int, name: str, conditions: RunConditions, reading: Reading | None
+        self, source: Store, batch_key: int, name: str, conditions: RunConditions, reading: Reading | None
     ) -> Feed:
-        run = (
-            BatchRun(connection, conditions, self.taxonomy, self.progress, batch_key, name)
-            if self.request.store
-            else None
-        )
-        cursor = self.stack.enter_context(second_connection(connection))
+        run = None
+        if isinstance(self.store, Writer):
+            with self.store.session(write=False):
+                run = BatchRun(self.store, conditions, self.taxonomy, self.progress, batch_key, name)
         done = run.done if run else 0
-        return Feed(
-            jobs.from_batch(cursor, batch_key, self.taxonomy, conditions, self.request.chunk_size, done), run, reading
-        )
+        stream = jobs.from_batch(source, batch_key, self.taxonomy, conditions, self.request.chunk_size, done)
+        return Feed(stream, run, reading, name)

@@ -2,78 +2,92 @@
 
 import shlex
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from rmotif.calling.model import bytes_needed
-from rmotif.constants import LIKE_A_FRAGMENT
 from rmotif.errors import InputError, RmotifError
 from rmotif.interrupts import plain_interrupts
 from rmotif.progress import Progress
 from rmotif.readers.inputs import Inputs, open_inputs
-from rmotif.resources import usable_memory
+from rmotif.resources import address_space_advice, usable_memory
 from rmotif.running import budget
-from rmotif.running.feeds import Feeds
-from rmotif.running.jobs import Engine, Job
+from rmotif.running.feeds import Feed, Feeds
+from rmotif.running.jobs import Engine, Job, Work
 from rmotif.running.output import Output, open_output, stored_rows
 from rmotif.running.overlap import ahead, impatient_stack
-from rmotif.running.request import Request, Summary, Tally
+from rmotif.running.request import Done, GenomeOutcome, Request, Summary
 from rmotif.running.runs import Run, current_conditions
 from rmotif.schemas import CALLS, Annotated
-from rmotif.store import batches, taxa, vocabularies
-from rmotif.store.connection import Connection, connect, transaction
-from rmotif.writers.destination import as_destination
+from rmotif.store import batches, names, taxa, vocabularies
+from rmotif.store.calibration import caveat
+from rmotif.store.connection import Connection, Reader, Store, connect, require_database, transaction
+from rmotif.store.statements import statement
+from rmotif.store.writer import open_writer
+from rmotif.writers.destination import as_destination, refuse_to_replace
 
 _MANY_FRAGMENTS = 0.15  # As a share of the proteins with a call. A finished genome has a few pseudogenes.
 _FEW = 5
 
 
-@dataclass
-class _Done:
-    chunks: int = 0
-    proteins: int = 0
-    resumed: int = 0
-    like_fragments: int = 0
-    expected: int | None = None
-    statuses: Tally = field(default_factory=Tally)
-
-
 def annotate(path: Path, request: Request, progress: Progress) -> Summary:
-    started, memory = time.monotonic(), usable_memory(request.memory)
+    started, memory, done = time.monotonic(), usable_memory(request.memory), Done()
     with budget.arrow_threads(request.threads), impatient_stack() as files, ExitStack() as database:
-        inputs = files.enter_context(open_inputs(request.files))
-        # Opened to be read, a missing database is an error, and is not created.
-        connection = database.enter_context(connect(path, write=request.store and path.exists()))
-        limits = budget.plan(request.threads, memory, bytes_needed(connection))
-        limits.bind(connection)
-        _store_vocabularies(connection, inputs, request)
-        taxonomy = taxa.known(connection)
-        taxon_id = None if request.taxon is None else taxonomy.find(request.taxon)
-        conditions = current_conditions(connection, taxon_id, request.fast, request.fragments)
-        if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
-            inputs = inputs.standing_alone()
-
+        inputs = files.enter_context(open_inputs(() if request.genomes else request.files, request.genetic_code))
+        require_database(path)
+        store: Store = (
+            database.enter_context(open_writer(path))
+            if request.store
+            else Reader(database.enter_context(connect(path)))
+        )
         with ExitStack() as stages:
-            output = stages.enter_context(open_output(connection, path, inputs, request, progress))
-            with _explained(path, None, progress):
-                feed = Feeds(request, conditions, taxonomy, limits, progress, stages).open(connection, inputs)
-            jobs = stages.enter_context(ahead(feed.jobs, limits.depth))  # Reads while the model opens.
-            engine = stages.enter_context(_open_engine(connection, request, limits, progress))
-            if inputs.proteins and not request.store:
-                database.close()  # A long run keeps no writer out.
-            with _explained(path, feed.run, progress):
-                done = _drain(stages.enter_context(ahead(engine(jobs), limits.depth)), feed.run, output, progress)
-                stages.close()  # The output is whole before the run counts as finished.
-                batch = feed.run.finish(done.chunks, done.proteins) if feed.run else None
+            with store.session(write=False) as connection:
+                limits = budget.plan(request.threads, memory, bytes_needed(connection))
+                limits.bind(connection)
+                _store_vocabularies(store, inputs, request)
+                taxonomy = taxa.known(connection)
+                taxon_id = None if request.taxon is None else taxonomy.find(request.taxon)
+                conditions = current_conditions(connection, taxon_id, request.fast, request.fragments)
+                caveats = _caveats(connection)
+                if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
+                    inputs = inputs.standing_alone()
+                refuse_to_replace(as_destination(request.output), database=connection)
+            feeds = Feeds(store, request, conditions, taxonomy, limits, progress, stages)
 
-    for note in feed.reading.notes() if feed.reading else ():
+            def annotated(jobs: Iterator[Work]) -> Iterator[tuple[Work, Annotated | None]]:
+                jobs = stages.enter_context(ahead(jobs, limits.depth))  # Reads while the model opens.
+                with store.session(write=False):
+                    engine = stages.enter_context(_open_engine(connection, request, limits, progress))
+                if (inputs.proteins or request.genomes) and not request.store:
+                    database.close()  # A long run keeps no writer out.
+                return stages.enter_context(ahead(engine(jobs), limits.depth))
+
+            genomes: tuple[GenomeOutcome, ...] = ()
+            if request.genomes:
+                from rmotif.running.genomes import GenomeRun
+
+                batch, many = None, GenomeRun(feeds)
+                with store.session(write=False):
+                    output = stages.enter_context(open_output(connection, path, inputs, request, progress))
+                with _explained(many.advice, progress):
+                    genomes = many.drain(annotated(many.packs()), output, done)
+                    stages.close()
+                stored = [(genome.batch, genome.proteins) for genome in genomes if request.store and not genome.error]
+            else:
+                with store.session(write=False):
+                    output = stages.enter_context(open_output(connection, path, inputs, request, progress))
+                with _explained(str, progress):
+                    feed = feeds.open(inputs)
+                with _explained(partial(_advice, feed.run), progress):
+                    batch = _drain(annotated(feed.jobs), feed, output, done, feeds)
+                stored = [(batch, done.proteins)] if batch else []
+
+    for note in caveats:
         progress.note(note)
     if done.like_fragments >= max(_FEW, _MANY_FRAGMENTS * (done.statuses.called + done.statuses.partial)):
         progress.note(
@@ -81,26 +95,28 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
             "confidence. If they are genes from a metagenome, pass --fragments."
         )
     held = partial(pa.concat_tables, output.held) if output.held else None
-    fetch = partial(stored_rows, path, batch, done.proteins) if batch else held
-    seconds = time.monotonic() - started
+    fetch = (lambda: pa.concat_tables(stored_rows(path, *each) for each in stored)) if stored else held
+    seconds, destination = time.monotonic() - started, as_destination(request.output)
     return Summary(
-        batch,
-        conditions.model_id,
-        done.proteins,
-        done.statuses,
-        done.resumed,
-        seconds,
-        as_destination(request.output),
-        fetch,
+        batch, conditions.model_id, done.proteins, done.statuses, done.resumed, seconds, destination, fetch, genomes
     )
 
 
-def _store_vocabularies(connection: Connection, inputs: Inputs, request: Request) -> None:
+def _store_vocabularies(store: Store, inputs: Inputs, request: Request) -> None:
     for source in inputs.vocabularies:
         if not request.store:
             raise source.error("a vocabulary has to be stored. Load it first with `rmotif load`.")
-        with transaction(connection):
+        with store.session(write=True) as connection, transaction(connection):
             vocabularies.store(connection, source)
+            names.refresh(connection)
+
+
+def _caveats(connection: Connection) -> list[str]:
+    is_behind = connection.execute(statement("running/changed_reference")).fetchall()
+    behind = (
+        "The model is older than the reference, which has changed since. `rmotif train` learns from it as it is now."
+    )
+    return [text for text in (behind if is_behind else None, caveat(connection)) if text]
 
 
 def _open_engine(
@@ -116,38 +132,49 @@ def _open_engine(
 
 
 def _drain(
-    results: Iterator[tuple[Job, Annotated | None]], run: Run | None, output: Output, progress: Progress
-) -> _Done:
-    done = _Done()
-    with progress.task("Annotating", lambda: done.expected, "proteins") as advance:
+    results: Iterator[tuple[Job, Annotated | None]], feed: Feed, output: Output, done: Done, feeds: Feeds
+) -> str | None:
+    """Store and write the calls of one batch. Returns its name, if it is stored."""
+    run, name, progress = feed.run, feed.name, feeds.progress
+    chunks, expected = 0, None
+    with progress.task("Annotating", lambda: expected, "proteins") as advance:
         for job, annotated in results:
             calls = annotated.calls if annotated else CALLS.empty_table()
+            if run and not chunks:
+                name = run.foresee_name(job.chunk)
             if run and job.is_stored:
                 calls = run.stored_calls(job.chunk)
                 done.resumed += len(job.chunk)
             elif run:
                 run.keep(job.chunk, annotated)
-            output.write(job.chunk, calls)
-            cut_short = calls["row"].filter(pc.match_substring(calls["reason"], LIKE_A_FRAGMENT))
-            done.like_fragments += len(pc.unique(cut_short))
-            done.statuses.add(calls, len(job.chunk))
-            done.chunks, done.proteins, done.expected = done.chunks + 1, done.proteins + len(job.chunk), job.expected
+            output.write(job.chunk, calls, name)
+            done.add(calls, len(job.chunk))
+            chunks, expected = chunks + 1, job.expected
             advance(len(job.chunk))
-    return done
+    feeds.stack.close()  # The output is whole before the run counts as finished.
+    batch = run.finish(chunks, done.proteins) if run else None
+    for note in feed.reading.notes() if feed.reading else ():
+        progress.note(note)
+    if batch and batch != name and output.writer:
+        progress.note(
+            f"The input begins like the batch {name!r}, which the output names, but is stored as {batch!r}. "
+            f"`rmotif export --batch {shlex.quote(batch)}` writes it under that name."
+        )
+    return batch
+
+
+def _advice(run: Run | None) -> str:
+    if not (run and run.checkpoint):
+        return ""
+    return (
+        f" The calls of the first {run.done:,} proteins are kept, hidden from queries: the same command goes on "
+        f"from there, and `rmotif drop --unfinished {shlex.quote(run.checkpoint.batch)}` discards them."
+    )
 
 
 @contextmanager
-def _explained(path: Path, run: Run | None, progress: Progress) -> Iterator[None]:
+def _explained(advice: Callable[[], str], progress: Progress) -> Iterator[None]:
     """Whatever stops a run, say what is kept and how to go on."""
-
-    def advice() -> str:
-        if not (run and run.checkpoint):
-            return ""
-        return (
-            f" The calls of the first {run.done:,} proteins are kept, hidden from queries: the same command goes on "
-            f"from there, and `rmotif drop --unfinished {shlex.quote(run.checkpoint.batch)}` discards them."
-        )
-
     try:
         with plain_interrupts():
             yield
@@ -161,9 +188,8 @@ def _explained(path: Path, run: Run | None, progress: Progress) -> Iterator[None
     except RmotifError as error:
         raise RmotifError(f"{error}{advice()}") from error
     except (duckdb.OutOfMemoryException, MemoryError) as error:
-        raise RmotifError(f"Out of memory. Raise --memory, or lower --chunk-size or --threads.{advice()}") from error
-    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-        raise RmotifError(f"Cannot write {path}. Is the disk full? {str(error).splitlines()[0]}.{advice()}") from error
+        remedy = address_space_advice() or "Raise --memory, or lower --chunk-size or --threads."
+        raise RmotifError(f"Out of memory. {remedy}{advice()}") from error
     except OSError as error:
         raise RmotifError(
             f"Cannot write {error.filename or 'the output'}: {error.strerror or error}.{advice()}"

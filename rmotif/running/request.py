@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.constants import File
+from rmotif.constants import LIKE_A_FRAGMENT, File
 from rmotif.errors import RmotifError
 from rmotif.readers.reading import CHUNK_PROTEINS
 from rmotif.resources import granted_threads
@@ -36,6 +36,12 @@ class Request:
     chunk_size: int = CHUNK_PROTEINS
 
     def __post_init__(self) -> None:
+        if self.genomes and not self.files:
+            raise RmotifError("Give the genomes' files or folders: rmotif annotate --genomes PATH...")
+        if self.genomes and (self.batch is not None or self.template or "-" in map(str, self.files)):
+            raise RmotifError(
+                "--genomes names batches after files and folders, and takes no --batch, --template or standard input."
+            )
         if not self.files and self.batch is None:
             raise RmotifError("Give the files to annotate, or a loaded batch with --batch NAME.")
         if self.batch is not None and not self.batch.strip():
@@ -62,16 +68,45 @@ class Tally:
             setattr(self, status, getattr(self, status) + number)
 
 
+@dataclass
+class Done:
+    """What a run has come through."""
+
+    proteins: int = 0
+    resumed: int = 0
+    like_fragments: int = 0
+    statuses: Tally = field(default_factory=Tally)
+
+    def add(self, calls: pa.Table, proteins: int) -> None:
+        self.proteins += proteins
+        self.like_fragments += len(pc.unique(calls["row"].filter(pc.match_substring(calls["reason"], LIKE_A_FRAGMENT))))
+        self.statuses.add(calls, proteins)
+
+
+@dataclass(frozen=True)
+class GenomeOutcome:
+    batch: str
+    files: tuple[Path, ...]
+    outcome: str  # new, changed, renewed (the same files under another model or option), unchanged or failed.
+    proteins: int = 0
+    error: str | None = None
+
+
 @dataclass(frozen=True)
 class Summary:
-    batch: str | None  # None if nothing was stored.
+    batch: str | None  # None if nothing was stored, or each genome has its own.
     model_id: str
     proteins: int
     statuses: Tally
-    resumed: int  # Proteins whose calls an interrupted run had stored.
+    resumed: int  # Proteins whose calls an earlier run had stored.
     seconds: float
     output: Path | None
     _fetch: Callable[[], pa.Table] | None = field(repr=False, compare=False)
+    genomes: tuple[GenomeOutcome, ...] = field(default=(), repr=False)
+
+    @property
+    def failed(self) -> list[GenomeOutcome]:
+        return [genome for genome in self.genomes if genome.error]
 
     def calls(self) -> pa.Table:
         """The rows that `annotate` writes by default, in the order of the input."""

@@ -1,11 +1,10 @@
-"""Storing a run. Each chunk is one transaction, so whatever stops a run leaves a state to go on from."""
+"""Storing a run in transactions of whole chunks, so that whatever stops it leaves a state to go on from."""
 
 import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import asdict, replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from rmotif.calling.model import current_model, read_retired
 from rmotif.errors import RmotifError
@@ -17,10 +16,13 @@ from rmotif.running.naming import Naming
 from rmotif.schemas import CALLS, ORDER, Annotated
 from rmotif.store import batches, taxa
 from rmotif.store.connection import Connection, transaction
-from rmotif.store.runs import CALL_TABLES, Checkpoint, RunConditions, delete, interrupted
+from rmotif.store.runs import CALL_TABLES, Checkpoint, RunConditions, delete, interrupted, make_current, store_calls
 from rmotif.store.statements import statement
-from rmotif.store.streaming import run_on
+from rmotif.store.writer import ROW_GROUP, Writer
 from rmotif.version import __version__
+
+_CALLS_PER_CHUNK_HELD = 4_000_000
+_MOST_HELD = 16
 
 
 def current_conditions(
@@ -33,12 +35,13 @@ def current_conditions(
 class Run(ABC):
     """Nothing is written before the first chunk is ready, so input that is bad from the start leaves no trace."""
 
-    def __init__(
-        self, connection: Connection, conditions: RunConditions, taxonomy: Taxonomy, progress: Progress
-    ) -> None:
-        self._connection, self._conditions, self._taxonomy, self._progress = connection, conditions, taxonomy, progress
+    def __init__(self, writer: Writer, conditions: RunConditions, taxonomy: Taxonomy, progress: Progress) -> None:
+        self._writer, self._connection = writer, writer.connection
+        self._conditions, self._taxonomy, self._progress = conditions, taxonomy, progress
         self.checkpoint: Checkpoint | None = None
         self._obsolete: Checkpoint | None = None
+        self._held: list[tuple[Chunk, Annotated | None]] = []
+        [(self._stored_before,)] = self._connection.execute("SELECT count(*) FROM stored_calls").fetchall()
 
     @property
     def done(self) -> int:
@@ -51,44 +54,54 @@ class Run(ABC):
             "low": chunk.first_ordinal,
             "high": chunk.first_ordinal + len(chunk),
         }
-        rows = self._connection.sql(statement("running/chunk_calls"), params=span).to_arrow_table()
+        with self._writer.session(write=False) as connection:
+            rows = connection.sql(statement("running/chunk_calls"), params=span).to_arrow_table()
         return rows.select(CALLS.names).cast(CALLS).sort_by(ORDER)
 
     def keep(self, chunk: Chunk, annotated: Annotated | None) -> None:
-        connection = self._connection
-        with transaction(connection):
-            checkpoint = self._store_proteins(self.checkpoint or self._begin(), chunk)
-            for table, rows in zip(CALL_TABLES, annotated or (), strict=False):
-                ordinals = pc.add(rows["row"].cast(pa.int64()), chunk.first_ordinal)
-                keyed = rows.drop_columns("row").append_column("ordinal", ordinals)
-                keyed = keyed.append_column("run_key", pa.repeat(checkpoint.run_key, len(rows)))
-                run_on(connection, keyed, f"INSERT INTO {table} BY NAME FROM incoming")
-            checkpoint = replace(checkpoint, done=chunk.first_ordinal + len(chunk))
-            self._record(checkpoint)
-        self.checkpoint = checkpoint
+        """The last chunk waits for `finish`. A session costs more in a huge database, and then takes several."""
+        self._held.append((chunk, annotated))
+        at_once = min(1 + (self._stored_before + self.done) // _CALLS_PER_CHUNK_HELD, _MOST_HELD)
+        if len(self._held) >= at_once and not chunk.is_last:
+            self._save()
 
     def finish(self, chunks: int, proteins: int) -> str:
         """Make the calls the batch's current ones, all at once. Returns the batch's name."""
-        connection = self._connection
-        assert self.checkpoint
-        with transaction(connection):
-            batch_key, name = self._finish_batch(self.checkpoint)
-            keys = {"run_key": self.checkpoint.run_key, "batch_key": batch_key}
-            for (run_key,) in connection.execute(statement("running/superseded_runs"), keys).fetchall():
-                delete(connection, run_key)
-            connection.execute(statement("running/finish_run"), keys)
-            if taxon_id := self._conditions.taxon_id:
-                taxa.store(connection, self._taxonomy.rows([taxon_id]))
-            [(had,)] = connection.execute(
-                "SELECT taxon_id FROM stored_batches WHERE batch_key = ?", [batch_key]
-            ).fetchall()
-            if had and not taxon_id:
-                self._progress.note(
-                    f"The batch had the taxon {had}, and these calls have none. Pass --taxon to use it."
-                )
-            connection.execute("UPDATE stored_batches SET taxon_id = ? WHERE batch_key = ?", [taxon_id, batch_key])
+        with self._writer.session() as connection:
+            if self._held:
+                self._save()
+            assert self.checkpoint
+            with transaction(connection):
+                batch_key, name = self._finish_batch(self.checkpoint)
+                make_current(connection, self.checkpoint.run_key, batch_key)
+                self._set_taxon(batch_key)
         self.checkpoint = None
         return name
+
+    @abstractmethod
+    def foresee_name(self, first: Chunk) -> str:
+        """The name that the batch will have, as far as its first chunk tells."""
+
+    def _save(self) -> None:
+        chunks = [chunk for chunk, _ in self._held]
+        done = chunks[-1].first_ordinal + len(chunks[-1])
+        with self._writer.session() as connection, transaction(connection):
+            self._writer.merge_small_row_groups(done < ROW_GROUP or len(chunks[0]) < ROW_GROUP // 2)
+            checkpoint = replace(self._store_proteins(self.checkpoint or self._begin(), chunks), done=done)
+            key = checkpoint.run_key
+            store_calls(connection, [(key, chunk.first_ordinal, calls) for chunk, calls in self._held if calls])
+            self._record(checkpoint)
+        self.checkpoint, self._held = checkpoint, []
+
+    def _set_taxon(self, batch_key: int) -> None:
+        connection = self._connection
+        if taxon_id := self._conditions.taxon_id:
+            taxa.store(connection, self._taxonomy.rows([taxon_id]))
+        [(had,)] = connection.execute("SELECT taxon_id FROM stored_batches WHERE batch_key = ?", [batch_key]).fetchall()
+        if had and not taxon_id:
+            self._progress.note(f"The batch had the taxon {had}, and these calls have none. Pass --taxon to use it.")
+        if had != taxon_id:
+            connection.execute("UPDATE stored_batches SET taxon_id = ? WHERE batch_key = ?", [taxon_id, batch_key])
 
     def _take_up(self, found: list[tuple[Checkpoint, RunConditions]]) -> None:
         for checkpoint, conditions in found[:1]:
@@ -114,7 +127,7 @@ class Run(ABC):
     @abstractmethod
     def _begin(self) -> Checkpoint: ...
 
-    def _store_proteins(self, checkpoint: Checkpoint, chunk: Chunk) -> Checkpoint:
+    def _store_proteins(self, checkpoint: Checkpoint, chunks: list[Chunk]) -> Checkpoint:
         return checkpoint
 
     def _finish_batch(self, checkpoint: Checkpoint) -> tuple[int, str]:
@@ -126,16 +139,19 @@ class BatchRun(Run):
 
     def __init__(
         self,
-        connection: Connection,
+        writer: Writer,
         conditions: RunConditions,
         taxonomy: Taxonomy,
         progress: Progress,
         batch_key: int,
         batch: str,
     ) -> None:
-        super().__init__(connection, conditions, taxonomy, progress)
+        super().__init__(writer, conditions, taxonomy, progress)
         self._batch_key, self._batch = batch_key, batch
         self._take_up([run for run in interrupted(self._connection) if run[0].batch_key == batch_key])
+
+    def foresee_name(self, first: Chunk) -> str:
+        return self._batch
 
     def _begin(self) -> Checkpoint:
         if self._obsolete:
@@ -147,9 +163,9 @@ class StreamRun(Run):
     """Stores proteins with their calls, in a batch that is hidden until the end."""
 
     def __init__(
-        self, connection: Connection, conditions: RunConditions, reading: Reading, naming: Naming, progress: Progress
+        self, writer: Writer, conditions: RunConditions, reading: Reading, naming: Naming, progress: Progress
     ) -> None:
-        super().__init__(connection, conditions, reading.taxonomy, progress)
+        super().__init__(writer, conditions, reading.taxonomy, progress)
         self._reading, self._naming = reading, naming
         self._take_up([run for run in interrupted(self._connection) if self._is_mine(run[0])])
         query = "SELECT digest FROM stored_chunks WHERE batch_key = ? ORDER BY chunk"
@@ -164,6 +180,14 @@ class StreamRun(Run):
         self._cut_back(chunks, proteins)
         return super().finish(chunks, proteins)
 
+    def foresee_name(self, first: Chunk) -> str:
+        own, locations = (
+            self.checkpoint or self._obsolete,
+            [source.location for source in self._reading.inputs.of_batch],
+        )
+        with self._writer.session(write=False) as connection:
+            return self._naming.foresee(connection, own.batch_key if own else None, first, locations)
+
     def _is_mine(self, checkpoint: Checkpoint) -> bool:
         is_same_file = checkpoint.input == self._naming.location or self._naming.given is not None
         return checkpoint.input is not None and is_same_file and self._naming.accepts(checkpoint.batch)
@@ -176,16 +200,10 @@ class StreamRun(Run):
             batches.create(self._connection, name, self._conditions.taxon_id), name, self._naming.location
         )
 
-    def _store_proteins(self, checkpoint: Checkpoint, chunk: Chunk) -> Checkpoint:
-        if batches.store_chunk(self._connection, checkpoint.batch_key, chunk):
-            raise RmotifError(
-                "A record repeats a protein whose call is already made, and gives it other InterPro hits or a taxon. "
-                "Merge them with `rmotif load FILE... --batch NAME`, then run `rmotif annotate --batch NAME`."
-            )
-        if chunk.number == 0:
-            locations = [source.location for source in self._reading.inputs.of_batch]
-            self._naming.refuse_early(self._connection, checkpoint.batch_key, len(chunk), locations)
-        return replace(checkpoint, last_repeat=chunk.number) if len(chunk.earlier) else checkpoint
+    def _store_proteins(self, checkpoint: Checkpoint, chunks: list[Chunk]) -> Checkpoint:
+        batches.store_chunks(self._connection, [(checkpoint.batch_key, chunk) for chunk in chunks])
+        repeating = [chunk.number for chunk in chunks if len(chunk.earlier)]
+        return replace(checkpoint, last_repeat=max([checkpoint.last_repeat, *repeating]))
 
     def _finish_batch(self, checkpoint: Checkpoint) -> tuple[int, str]:
         taxa.refresh(self._connection, self._taxonomy)
@@ -198,13 +216,13 @@ class StreamRun(Run):
         if checkpoint is None or len(self.digests) <= chunks:
             return
         if 0 < chunks <= checkpoint.last_repeat:  # A chunk that must go may have added to the ones before it.
-            with transaction(connection):
+            with self._writer.session(), transaction(connection):
                 batches.delete(connection, checkpoint.batch_key)
             self.checkpoint = None
             raise RmotifError("The input has changed since the interrupted run, whose work is now dropped. Run again.")
         self._progress.note(f"The input has changed since then: only its first {proteins:,} proteins are kept.")
         checkpoint = replace(checkpoint, done=proteins, last_repeat=checkpoint.last_repeat if chunks else -1)
-        with transaction(connection):
+        with self._writer.session(), transaction(connection):
             for tables, column, key in (
                 (batches.PROTEIN_TABLES, "batch_key", checkpoint.batch_key),
                 (CALL_TABLES, "run_key", checkpoint.run_key),

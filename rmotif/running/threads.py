@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 from rmotif.calling.annotator import Annotator
 from rmotif.running.budget import Budget
-from rmotif.running.jobs import Engine, Job
+from rmotif.running.jobs import Engine, Work
 from rmotif.running.overlap import ahead
 from rmotif.schemas import Annotated
 from rmotif.store.connection import Connection
@@ -21,7 +21,7 @@ def open_threads(connection: Connection, budget: Budget, fast: bool) -> Iterator
         # No waiting: Ctrl-C in the middle of an import can leave a lock held that a worker needs.
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
 
-        def engine(jobs: Iterable[Job]) -> Iterator[tuple[Job, Annotated | None]]:
+        def engine(jobs: Iterable[Work]) -> Iterator[tuple[Work, Annotated | None]]:
             begun = (
                 (job, None if job.queries is None else annotator.begin(job.queries, pool, budget.threads))
                 for job in jobs

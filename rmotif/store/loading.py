@@ -9,14 +9,16 @@ from rmotif.constants import REFERENCE, File
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.readers.chunks import Chunk
-from rmotif.readers.formats import EC_TABLE, FASTA
+from rmotif.readers.formats import NAME_TABLE
 from rmotif.readers.inputs import Inputs, open_inputs
 from rmotif.readers.reading import CHUNK_PROTEINS, Reading
-from rmotif.store import batches, replacing, taxa, vocabularies
+from rmotif.store import batches, names, non_enzymes, replacing, taxa, vocabularies
 from rmotif.store.connection import Connection, connect, transaction
 from rmotif.store.statements import statement
 from rmotif.store.streaming import small_cache
 
+_BYTES_IN_A_SECOND = 5_000_000
+_PIPE_BYTES = 25_000_000
 _FATES = {
     "transferred": "Transferred EC numbers, mapped to their present ones",
     "split": "EC numbers that ENZYME has split into several, kept as given",
@@ -43,8 +45,23 @@ def load_files(
 ) -> Loaded:
     if not files:
         raise RmotifError("Name the files to load.")
-    with open_inputs(files) as inputs, connect(path, write=True) as connection, transaction(connection):
-        return load_inputs(connection, inputs, batch, replace=replace, progress=progress, taxon=taxon)
+    with (
+        open_inputs(files) as inputs,
+        connect(path, write=True, seconds=seconds_to_load(inputs)) as connection,
+        transaction(connection),
+    ):
+        loaded = load_inputs(connection, inputs, batch, replace=replace, progress=progress, taxon=taxon)
+        if loaded.batch == REFERENCE and (question := non_enzymes.open_question(connection)):
+            progress.note(question)
+        if loaded.vocabularies or loaded.batch == REFERENCE:
+            names.refresh(connection)
+        return loaded
+
+
+def seconds_to_load(inputs: Inputs) -> float:
+    """Roughly, and rather more than less."""
+    sizes = [_PIPE_BYTES if source.size is None else source.size for source in inputs.of_batch]
+    return sum(sizes) / _BYTES_IN_A_SECOND
 
 
 def load_inputs(
@@ -59,15 +76,17 @@ def load_inputs(
     keep_additions: bool = False,
 ) -> Loaded:
     """Add the inputs to `batch`, or replace it with them, inside the caller's transaction."""
+    if not batch and inputs.of_batch and all(source.format is NAME_TABLE for source in inputs.of_batch):
+        batch = REFERENCE
     if inputs.of_batch and not (batch and batch.strip()):
         raise RmotifError(f"{inputs.of_batch[0].name} belongs in a batch. Name one with --batch NAME.")
     for source in inputs.vocabularies:
         vocabularies.store(connection, source)
         release = f", release {source.release}" if source.release else ""
         progress.note(" ".join([f"{source.format.name}: {source.records:,} rows{release}.", *source.notes()]))
-    names = tuple(source.format.name for source in inputs.vocabularies)
+    formats = tuple(source.format.name for source in inputs.vocabularies)
     if not batch or not inputs.of_batch:
-        return Loaded(vocabularies=names)
+        return Loaded(vocabularies=formats)
 
     old_key = batches.find(connection, batch)
     if old_key is None or replace:
@@ -75,7 +94,7 @@ def load_inputs(
     if not inputs.proteins and (old_key is None or replace):
         side = inputs.sides[0]
         raise side.error(f"this file ({side.format.name}) holds no proteins of its own. Give their FASTA file too.")
-    reading = Reading(inputs, taxa.known(connection), chunk_proteins=chunk_size)
+    reading = Reading(inputs, taxa.known(connection), chunk_proteins=chunk_size, strict=batch == REFERENCE)
     load = _Load(connection, reading, batch, progress)
     with small_cache(connection):
         key, added = load.add_to(old_key) if old_key is not None and not replace else load.afresh(taxon)
@@ -85,12 +104,15 @@ def load_inputs(
     if old_key is not None and key != old_key:
         key = load.replace(old_key, key, keep_additions)
 
+    if batch == REFERENCE:
+        non_enzymes.note_tables(connection, inputs.sides)
+
     size = batches.counts(connection, key)
     progress.note(
         f"Batch {batch!r}: {size.proteins:,} proteins{f' ({added:,} new)' if added != size.proteins else ''}, "
         f"{size.enzymes:,} with EC numbers; {size.sites:,} sites, {size.hits:,} InterPro hits."
     )
-    return Loaded(batch, size.proteins, size.enzymes, size.sites, size.hits, added, reading.repeated, names)
+    return Loaded(batch, size.proteins, size.enzymes, size.sites, size.hits, added, reading.repeated, formats)
 
 
 @dataclass(frozen=True)
@@ -119,7 +141,7 @@ class _Load:
     def add_to(self, key: int) -> tuple[int, int]:
         """Add to a batch what it lacks. Returns its key and the number of new proteins."""
         before = batches.counts(self.connection, key)
-        number, added, outdated = before.next_chunk, 0, False
+        number, added, outdated, named = before.next_chunk, 0, False, False
         stored = batches.stored_record_tables(self.connection, key)
         for chunk in self._watched(self.reading.chunks(stored, before.next_source)):
             change = batches.store_rows(self.connection, key, chunk)
@@ -127,10 +149,11 @@ class _Load:
                 batches.record_chunk(self.connection, key, number, chunk)
                 number += 1
             added, outdated = added + len(chunk), outdated or change.evidence
-        if number > before.next_chunk:
+            named = named or change.names
+        if number > before.next_chunk or named:
             batches.finish(self.connection, key, self.reading.inputs, before.next_source)
-            if self.batch == REFERENCE:
-                self.progress.note("Run `rmotif train` to learn from the additions.")
+        if number > before.next_chunk and self.batch == REFERENCE:
+            self.progress.note("Run `rmotif train` to learn from the additions.")
         if added or outdated:
             self._outdate_calls(key)
         self._tell(key, before.next_source)
@@ -189,13 +212,6 @@ class _Load:
     def _tell(self, key: int, first_source: int) -> None:
         for note in self.reading.notes():
             self.progress.note(note)
-        inputs = self.reading.inputs
-        if self.batch == REFERENCE and not any(side.format is EC_TABLE for side in inputs.sides):
-            for source in (source for source in inputs.proteins if source.format is FASTA):
-                self.progress.note(
-                    f"{source.name}: FASTA gives no EC numbers, so training takes these proteins for non-enzymes "
-                    "unless another file gives them one. Load a table of ids and EC numbers into the same batch."
-                )
         sources = {"batch_key": key, "first_source": first_source}
         for fate, numbers in self.connection.execute(statement("loading/retired_ecs"), sources).fetchall():
             more = f" and {len(numbers) - 10:,} more (see the view protein_ecs)" if len(numbers) > 10 else ""

@@ -14,7 +14,7 @@ from rmotif.progress import Progress
 from rmotif.readers.chunks import to_chunk
 from rmotif.readers.records import with_columns
 from rmotif.readers.taxonomy import Taxonomy
-from rmotif.store import batches
+from rmotif.store import batches, names
 from rmotif.store.connection import Connection, connect, transaction
 from rmotif.store.statements import statement
 
@@ -40,8 +40,8 @@ def set_aside(connection: Connection, old_key: int, name: str) -> str:
         if other.startswith(f"{name}-previous") and has_same_content(connection, key, old_key):
             batches.delete(connection, old_key)
             return str(other)
-    names = (f"{name}-previous" + (f"-{number}" if number > 1 else "") for number in count(1))
-    free = next(candidate for candidate in names if candidate not in taken)
+    numbered = (f"{name}-previous" + (f"-{number}" if number > 1 else "") for number in count(1))
+    free = next(candidate for candidate in numbered if candidate not in taken)
     connection.execute("UPDATE stored_batches SET name = ? WHERE batch_key = ?", [free, old_key])
     return free
 
@@ -49,6 +49,8 @@ def set_aside(connection: Connection, old_key: int, name: str) -> str:
 def restore(path: Path, kept: str, progress: Progress) -> str:
     with connect(path, write=path.exists()) as connection, transaction(connection):
         name, displaced = _swap(connection, kept)
+        if name == REFERENCE:
+            names.refresh(connection)
     kept = f" The one that it replaces is kept as {displaced!r}." if displaced else ""
     advice = " Run `rmotif train` to learn from it." if name == REFERENCE else ""
     progress.note(f"Restored the batch {name!r}.{kept}{advice}")
@@ -59,8 +61,8 @@ def _swap(connection: Connection, kept: str) -> tuple[str, str | None]:
     """Give a batch that was set aside its name back. Returns that name, and the new name of the batch that had it."""
     kept_key, named = batches.find(connection, kept), _SET_ASIDE.fullmatch(kept)
     if kept_key is None or named is None:
-        names = connection.execute("SELECT name FROM stored_batches WHERE state = 'ready' ORDER BY 1").fetchall()
-        choices = ", ".join(name for (name,) in names if _SET_ASIDE.fullmatch(name)) or "none"
+        ready = connection.execute("SELECT name FROM stored_batches WHERE state = 'ready' ORDER BY 1").fetchall()
+        choices = ", ".join(name for (name,) in ready if _SET_ASIDE.fullmatch(name)) or "none"
         raise RmotifError(f"{kept!r} is not a batch that was set aside. Those that were: {choices}.")
     name, present_key = named[1], batches.find(connection, named[1])
     connection.execute("UPDATE stored_batches SET name = ? WHERE batch_key = ?", [name, kept_key])

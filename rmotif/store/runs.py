@@ -1,9 +1,14 @@
 """The records of runs, each an annotation of a batch by a model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import pyarrow as pa
+
+from rmotif.schemas import Annotated
 from rmotif.store.connection import Connection
 from rmotif.store.statements import statement
+from rmotif.store.streaming import run_on
 
 CALL_TABLES = ("stored_calls", "stored_candidates")  # In the order of Annotated.
 
@@ -40,3 +45,23 @@ def interrupted(connection: Connection) -> list[tuple[Checkpoint, RunConditions]
 def delete(connection: Connection, run_key: int) -> None:
     for table in (*CALL_TABLES, "runs"):
         connection.execute(f"DELETE FROM {table} WHERE run_key = ?", [run_key])
+
+
+def store_calls(connection: Connection, keyed: Sequence[tuple[int, int, Annotated]]) -> None:
+    """Each item has its run's key, and the ordinal of the protein in its first row."""
+    for place, table in enumerate(CALL_TABLES if keyed else ()):
+        parts = []
+        for run_key, first_ordinal, annotated in keyed:
+            rows = annotated[place]
+            ordinals = pa.array(rows["row"].to_numpy().astype("int64") + first_ordinal)
+            rows = rows.drop_columns("row").append_column("ordinal", ordinals)
+            parts.append(rows.append_column("run_key", pa.repeat(run_key, len(rows))))
+        run_on(connection, pa.concat_tables(parts), f"INSERT INTO {table} BY NAME FROM incoming")
+
+
+def make_current(connection: Connection, run_key: int, batch_key: int) -> None:
+    keys = {"run_key": run_key, "batch_key": batch_key}
+    if connection.execute("FROM runs WHERE batch_key = $batch_key AND run_key != $run_key", keys).fetchall():
+        for (superseded,) in connection.execute(statement("running/superseded_runs"), keys).fetchall():
+            delete(connection, superseded)
+    connection.execute(statement("running/finish_run"), keys)

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from rmotif.bundled import SQL
 from rmotif.store import comments
+from rmotif.store.statements import statement
 
 
 @cache
@@ -15,15 +16,12 @@ def definitions() -> dict[str, str]:
     return {file.stem: file.read_text(encoding="utf-8") for file in sorted((SQL / "views").rglob("*.sql"))}
 
 
-def dependency_order(selects: dict[str, str]) -> list[str]:
+def dependency_order(connection: DuckDBPyConnection, selects: dict[str, str]) -> list[str]:
     """The views' names, each after the views that it reads."""
-    from sqlglot import exp, parse_one
-
-    needs = {}
-    for name, text in selects.items():
-        query = parse_one(text, dialect="duckdb")
-        local = {cte.alias for cte in query.find_all(exp.CTE)}
-        needs[name] = sorted(({table.name for table in query.find_all(exp.Table)} - local) & selects.keys())
+    found = connection.execute(statement("running/view_sources"), [list(selects.values())]).fetchall()
+    needs = {
+        name: sorted((set(read) - set(own)) & selects.keys()) for name, (read, own) in zip(selects, found, strict=True)
+    }
     return list(TopologicalSorter(needs).static_order())
 
 
@@ -35,22 +33,19 @@ def install(connection: DuckDBPyConnection) -> None:
     """Replace the views that rmotif installed before. A user's own views stay."""
     for (name,) in connection.execute("SELECT name FROM installed_views").fetchall():
         connection.execute('DROP VIEW IF EXISTS "{}"'.format(name.replace('"', '""')))
-    for name in _ordered():
+    for name in dependency_order(connection, definitions()):
         connection.execute(f"CREATE OR REPLACE VIEW {name} AS\n{definitions()[name]}")
         comments.on_view(connection, name, definitions()[name])
     connection.execute("DELETE FROM installed_views")
-    connection.executemany("INSERT INTO installed_views VALUES (?, ?)", list(_digests().items()))
+    connection.execute(
+        "INSERT INTO installed_views SELECT unnest(?), unnest(?)", [*map(list, zip(*_digests().items(), strict=True))]
+    )
 
 
 def shadow(connection: DuckDBPyConnection) -> None:
     """Give a read-only connection this release's views, in front of the ones in the file."""
-    for name in _ordered():
+    for name in dependency_order(connection, definitions()):
         connection.execute(f"CREATE OR REPLACE TEMPORARY VIEW {name} AS\n{definitions()[name]}")
-
-
-@cache
-def _ordered() -> list[str]:
-    return dependency_order(definitions())
 
 
 def _digests() -> dict[str, str]:

@@ -1,20 +1,37 @@
 """Loading a reference, learning from it and storing the model, in one transaction."""
 
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import duckdb
+
 from rmotif.constants import REFERENCE, File
+from rmotif.errors import RmotifError
 from rmotif.progress import Progress
 from rmotif.readers.inputs import open_inputs
+from rmotif.resources import address_space_advice, format_size, granted_threads, usable_memory
 from rmotif.rules.mining import store_transactions
-from rmotif.store.connection import connect, transaction
+from rmotif.store import names
+from rmotif.store.calibration import caveat
+from rmotif.store.engine import scratch_within, transaction
 from rmotif.store.loading import load_inputs
+from rmotif.store.non_enzymes import confirm, open_question
 from rmotif.store.statements import statement
+from rmotif.store.streaming import small_cache
+from rmotif.store.writer import open_writer
 from rmotif.training.reference import read_reference
 from rmotif.training.settings import TrainingSettings
+
+_TOO_SMALL = (
+    " Add your proteins to Swiss-Prot instead: `rmotif fetch`, `rmotif load FILE --batch reference`, `rmotif train`."
+)
+_SECONDS = 120  # Roughly what it takes, and so what a copy of the database may cost that keeps it readable meanwhile.
+_PROGRAM_BYTES = 600_000_000
+_BYTES_PER_RESIDUE = 16  # At the peak, outside DuckDB.
+_LEAST_FOR_DUCKDB, _ENOUGH_FOR_DUCKDB = 300_000_000, 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -42,40 +59,71 @@ def train(
     memory: str | int | None = None,
     non_enzymes: bool = False,
 ) -> TrainingSummary:
-    from rmotif.calling import cache  # These need numba, which the demo first sets compiling on another core.
-    from rmotif.calling.model import store_model
-    from rmotif.training.trainer import trainer
-
-    started = time.monotonic()
-    with connect(path, write=True) as connection:
-        if threads:
-            connection.execute("SET threads = ?", [threads])
-        with transaction(connection), ExitStack() as if_unfinished:
+    started, granted = time.monotonic(), usable_memory(memory)
+    _require_memory(granted, 0)
+    with ExitStack() as stack:
+        inputs = stack.enter_context(open_inputs(files))
+        writer = stack.enter_context(open_writer(path))
+        connection = stack.enter_context(writer.at_length(_SECONDS))
+        connection.execute(f"SET threads = {int(threads or granted_threads())}")
+        connection.execute(f"SET memory_limit = '{_for_duckdb(granted, 0)}B'")
+        with _out_of_memory_explained(granted), transaction(connection), ExitStack() as if_unfinished:
             if files:
-                with open_inputs(files) as inputs:
-                    load_inputs(connection, inputs, REFERENCE, replace=True, progress=progress)
+                load_inputs(connection, inputs, REFERENCE, replace=True, progress=progress)
                 if_unfinished.callback(progress.note, "Training stopped, so the database is left as it was.")
+            if non_enzymes:
+                confirm(connection)
+            elif question := open_question(connection, settings.include_unreviewed):
+                raise RmotifError(question)
+            residues, fingerprint = connection.execute(statement("running/reference_size")).fetchall()[0]
+            _require_memory(granted, residues)
+            connection.execute(f"SET memory_limit = '{_for_duckdb(granted, residues)}B'")
             proteins = read_reference(connection, settings)
-            model, library, transactions, calibrated, clades_held_out = trainer(
-                connection, settings, threads, progress
-            ).train(proteins)
+
+            from rmotif.calling import cache  # These need numba, which the demo first sets compiling on another core.
+            from rmotif.calling.model import store_model
+            from rmotif.training.trainer import trainer
+
+            learner = trainer(connection, settings, threads, progress)
+            with small_cache(connection), scratch_within(_for_duckdb(granted, residues), writer.folder):
+                model, library, transactions, calibrated, clades_held_out = learner.train(proteins)
             with progress.task("Storing the model"):
-                store_model(
-                    connection,
-                    model,
-                    len(proteins),
-                    asdict(settings) | {"calibrated": calibrated, "clades_held_out": clades_held_out},
-                )
-                store_transactions(connection, proteins["batch_key"][0].as_py(), transactions, settings.rules)
                 cache.write(model.model_id, model.tables, library)
+                del library
+                facts = {"calibrated": calibrated, "clades_held_out": clades_held_out, "reference": fingerprint}
+                store_model(connection, model, len(proteins), asdict(settings) | facts)
+                store_transactions(connection, proteins["batch_key"][0].as_py(), transactions, settings.rules)
+                names.refresh(connection)
             if_unfinished.pop_all()
         counts = connection.execute(statement("training/model_size")).fetchall()[0]
-    if not calibrated:
-        progress.note(
-            "This reference is too small to calibrate on, so confidences follow a rule of thumb. "
-            "Add your proteins to Swiss-Prot instead: "
-            "`rmotif fetch`, `rmotif load FILE --batch reference`, `rmotif train`."
-        )
+        warning = caveat(connection)
+    if warning:
+        progress.note(warning + _TOO_SMALL * (not calibrated))
     enzymes = sum(map(bool, proteins["ecs"].to_pylist()))
     seconds = time.monotonic() - started
     return TrainingSummary(model.model_id, len(proteins), enzymes, *counts, calibrated, seconds)  # type: ignore[call-arg]
+
+
+def _require_memory(granted: int, residues: int) -> None:
+    needed = _PROGRAM_BYTES + _LEAST_FOR_DUCKDB + _BYTES_PER_RESIDUE * residues
+    if granted < needed:
+        what = f"training on {residues:,} residues needs about" if residues else "any training needs"
+        raise RmotifError(
+            f"Too little memory: {format_size(granted)} is granted, and {what} {format_size(needed)}. "
+            "Raise --memory, or the limit of the container or job."
+        )
+
+
+def _for_duckdb(granted: int, residues: int) -> int:
+    """For each connection, of which one works at a time. More than it has use for would only be filled with cache."""
+    spare = granted - _PROGRAM_BYTES - _BYTES_PER_RESIDUE * residues
+    return min(spare, max(_ENOUGH_FOR_DUCKDB, 4 * residues))
+
+
+@contextmanager
+def _out_of_memory_explained(granted: int) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.OutOfMemoryException, MemoryError) as error:
+        remedy = address_space_advice() or "Raise --memory or the job's limit, or lower --threads."
+        raise RmotifError(f"Out of memory, with {format_size(granted)} granted. {remedy}") from error

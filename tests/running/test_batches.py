@@ -129,7 +129,7 @@ def test_dropping_gives_the_space_back_and_keeps_all_else(trained, many, tmp_pat
     assert (rows(trained, "FROM my_view"), rows(trained, COMMENTS)) == ([(1,)], comments)
 
     assert main(["drop", "reference", "--db", str(trained.path)]) == 0
-    assert trained.annotate(QUERIES, batch="after").calls().equals(calls)
+    assert trained.annotate(QUERIES, batch="after").calls().drop_columns("batch").equals(calls.drop_columns("batch"))
     assert batch_states(trained) == [("after", "annotated", 245), ("query", "annotated", 245)]
 
 
@@ -151,5 +151,5 @@ def test_info_shows_batches_model_and_sources(trained, capsys):
     assert all(part in text for part in (summary.model_id, "1,843", "annotated", str(QUERIES)))
     assert main(["info", "--json", "--db", str(trained.path)]) == 0
     listed = {batch["batch"]: batch for batch in json.loads(capsys.readouterr().out)["batches"]}
-    assert listed["query"]["with_ec"] == summary.statuses.called + summary.statuses.partial
+    assert listed["query"]["called"] == summary.statuses.called + summary.statuses.partial
     assert listed["reference"]["state"] == "loaded"

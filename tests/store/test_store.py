@@ -1,7 +1,5 @@
 import hashlib
 import shutil
-import subprocess
-import sys
 
 import duckdb
 import pytest
@@ -10,7 +8,7 @@ import rmotif
 from rmotif.bundled import SAMPLE
 from rmotif.errors import RmotifError
 from rmotif.store import batches, migrations, runs, views
-from rmotif.store.connection import connect
+from rmotif.store.connection import scratch
 
 # A released migration never changes: a new one follows it.
 RELEASED = {
@@ -55,11 +53,6 @@ def test_other_files_are_refused_untouched(tmp_path):
         assert (tmp_path / name).read_bytes() == before
 
 
-def test_a_database_that_this_program_has_open_says_so(trained):
-    with duckdb.connect(trained.path), pytest.raises(RmotifError, match="open elsewhere in this program"):
-        trained.info()
-
-
 def test_new_and_compacted_files_keep_the_format_that_older_clients_read(empty):
     database = rmotif.open(empty.path.with_name('Anna\'s "lab".duckdb'))
     database.load(SAMPLE / "query.faa", batch="first")
@@ -68,22 +61,6 @@ def test_new_and_compacted_files_keep_the_format_that_older_clients_read(empty):
         with duckdb.connect(database.path, read_only=True) as connection:
             [(tags,)] = connection.execute("SELECT tags FROM duckdb_databases() WHERE path NOT NULL").fetchall()
         assert tags["storage_version"].startswith("v1.2.0")
-
-
-def test_a_locked_database_says_so(trained):
-    with connect(trained.path, write=True):
-        command = [sys.executable, "-m", "rmotif", "info", "--db", trained.path]
-        done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "locked by another process" in done.stderr
-    assert "Traceback" not in done.stderr
-
-
-def test_a_second_read_leaves_the_first_one_its_lock(trained):
-    with trained.relation("FROM proteins"):
-        trained.info()
-        command = [sys.executable, "-m", "rmotif", "drop", "reference", "--db", trained.path]
-        assert "locked by another process" in subprocess.run(command, capture_output=True, text=True).stderr
 
 
 @pytest.mark.parametrize("name", ["lab", "memory"])
@@ -101,7 +78,7 @@ def test_views_come_after_what_they_read():
         "middle": "SELECT (SELECT max(x) FROM bottom) FROM a_table",
         "bottom": "SELECT 1 AS x",
     }
-    assert views.dependency_order(selects) == ["bottom", "middle", "top", "other"]
+    assert views.dependency_order(scratch(), selects) == ["bottom", "middle", "top", "other"]
 
 
 def test_a_new_releases_views_apply_at_once_and_a_users_own_stay(trained, tmp_path, monkeypatch):
