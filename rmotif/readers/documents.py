@@ -34,8 +34,12 @@ def _xml_text(text: str) -> str:
         raise ValueError(f"{text[:40]!r} is malformed XML") from None
 
 
+def _json_text(text: str) -> str:
+    return str(json.loads(f'"{text}"').encode(), "utf-8")  # Encoding refuses half a surrogate pair.
+
+
 _XML = _Syntax("XML", scanning.scan_xml, b"&<", _xml_text)
-_JSON = _Syntax("JSON", scanning.scan_json, b"\\", lambda text: json.loads(f'"{text}"'))
+_JSON = _Syntax("JSON", scanning.scan_json, b"\\", _json_text)
 
 
 class _Paths:

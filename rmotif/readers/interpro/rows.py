@@ -28,9 +28,9 @@ class Rows:
         firsts = np.append(0, lasts[:-1] + 1)
         starts, initials = self._starts[firsts], data[self._starts[firsts]]
         is_row = initials != ord("#")
-        for line in np.flatnonzero((initials <= ord(" ")) | (initials == ord(separator))):
+        for line in np.flatnonzero((initials <= ord('"')) | (initials == ord(separator))):
             is_row[line] = bool(
-                data[starts[line] : self._ends[lasts[line]]].tobytes().strip(f" \t{separator}".encode())
+                data[starts[line] : self._ends[lasts[line]]].tobytes().strip(f' \t"{separator}'.encode())
             )
         self._firsts, self.widths = firsts[is_row], (lasts - firsts + 1)[is_row]
         self.lines = (lines + np.arange(len(firsts)) if isinstance(lines, int) else lines)[is_row]
@@ -47,7 +47,7 @@ class Rows:
         """Empty where a row is too short."""
         cells = self._firsts + np.minimum(place, self.widths - 1)
         starts = np.where(place < self.widths, self._starts[cells], self._ends[cells])
-        return pc.ascii_trim_whitespace(slices(self._data, starts, self._ends[cells]))
+        return pc.ascii_trim(slices(self._data, starts, self._ends[cells]), ' \t"')
 
     def given(self, place: int) -> pa.Array:
         texts = self.texts(place)
@@ -63,7 +63,7 @@ def rows_of(source: Source, second_cell: str) -> Iterator[Rows]:
     assert first is not None
     for line, text in source.blocks(after_line=source.head.count("\n", 0, first.start())):
         rows = Rows(text, first[1], line)
-        if rows.are_quoted:
+        if first[1] != "\t" and rows.are_quoted:  # Then a cell can hold the separator.
             numbers, cells = zip(
                 *split_rows(source, enumerate(str(text, "utf-8").split("\n"), line), first[1]), strict=True
             )
