@@ -15,11 +15,13 @@ from rmotif.fetching.search import SWISS_PROT, UNIPROT, Search, State
 from rmotif.progress import Progress
 from rmotif.readers.inputs import open_inputs
 from rmotif.readers.uniprot.fields import OBSOLETE
+from rmotif.store import names
 from rmotif.store.connection import connect, transaction
 from rmotif.store.loading import Loaded, load_inputs
 
 # A proteome that has moved to UniParc leaves some entries behind. Few cellular organisms have so few proteins.
 _SMALL_PROTEOME = 1000
+_LOADED_IN_A_SECOND = 20_000
 
 
 def fetch(
@@ -71,7 +73,8 @@ class _Unusable(RmotifError):
 def _load(
     database: Path, urls: dict[Path, str], search: Search, state: State, batch: str, progress: Progress
 ) -> Loaded:
-    with connect(database, write=True) as connection, transaction(connection):
+    seconds = state.total / _LOADED_IN_A_SECOND
+    with connect(database, write=True, seconds=seconds) as connection, transaction(connection):
         try:
             with open_inputs(urls) as inputs:
                 for source in inputs.of_batch + inputs.vocabularies:
@@ -89,6 +92,7 @@ def _load(
                 f"UniProt announced {state.total:,} entries and sent {loaded.added + obsolete:,} distinct ones."
                 f"{search.if_short} The database is unchanged. Fetch again."
             )
+        names.refresh(connection)
     advice = search.if_short if obsolete or loaded.added < _SMALL_PROTEOME else ""
     progress.note(f"Fetched {loaded.added:,} entries of UniProt release {state.release or 'unknown'}.{advice}")
     return loaded
