@@ -4,8 +4,9 @@ import codecs
 import io
 import os
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from itertools import chain
@@ -18,12 +19,14 @@ from xopen import xopen
 from rmotif.errors import InputError
 from rmotif.readers.columns import IN_CACHE
 from rmotif.readers.formats import recognise
+from rmotif.resources import granted_threads
 from rmotif.readers.openings import Format
 
 MAX_RECORD_BYTES = 32 << 20
 TOO_LARGE = (
     f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. If it is DNA, call genes and pass the proteins."
 )
+_WORTH_A_HEAD_START, _HEAD_START_BYTES = 8 << 20, 32 << 20
 _FLAWS_SHOWN = 3
 _HEAD_BYTES = 1 << 17
 _PIECE = 1 << 20
@@ -62,6 +65,36 @@ class _Guarded(_Counted):
             raise InputError(self._name, problem) from error
 
 
+class _HeadStart:
+    """Takes the first Columns from a reader on another thread."""
+
+    def __init__(self, reader: Iterator[Any]) -> None:
+        self._reader, self._is_wanted = reader, True
+        self._early: deque[Any] = deque()
+        pool = ThreadPoolExecutor(1)
+        self._taking = pool.submit(self._take)
+        pool.shutdown(wait=False)
+
+    def stop(self) -> None:
+        self._is_wanted = False
+        wait([self._taking])
+
+    def records(self) -> Iterator[Any]:
+        self.stop()
+        while self._early:
+            yield self._early.popleft()
+        self._taking.result()
+        yield from self._reader
+
+    def _take(self) -> None:
+        size = 0
+        for columns in self._reader:
+            self._early.append(columns)
+            size += columns.records.nbytes
+            if size > _HEAD_START_BYTES or not self._is_wanted:
+                return
+
+
 class Source:
     """Recognised when made, and read once. Readers note here what they learn of the file as a whole."""
 
@@ -81,6 +114,7 @@ class Source:
         self.lacks_ec_column = False
         self.unended_line: int | None = None  # The last line, if the file stops without a line ending.
         self._handles = ExitStack()
+        self._head_start: _HeadStart | None = None
         self._stream: io.BufferedReader | None = None
         try:
             self.head = next(self._decoded(io.BytesIO(self.stream.peek()), _HEAD_BYTES), b"").decode()
@@ -109,9 +143,13 @@ class Source:
 
     def read(self) -> Iterator[Any]:
         """The records, from the format's reader."""
-        module, _, function = self.format.reader.partition(":")
-        with self._handles:
-            yield from getattr(import_module(f"rmotif.readers.{module}"), function or "read")(self)
+        head_start, self._head_start = self._head_start, None
+        return head_start.records() if head_start else self._read()
+
+    def read_early(self) -> None:
+        """Begin on a large file of proteins now, while the caller creates a database or waits for one."""
+        if self.format.in_columns and (self.size or 0) > _WORTH_A_HEAD_START and granted_threads() > 1:
+            self._head_start = _HeadStart(self._read())
 
     def record_ended(self) -> None:
         self._guard.count = 0
@@ -194,8 +232,15 @@ class Source:
             raise self.unreadable(what, error, line) from error
 
     def close(self) -> None:
+        if self._head_start:
+            self._head_start.stop()
         self._handles.close()
         self._stream = None
+
+    def _read(self) -> Iterator[Any]:
+        module, _, function = self.format.reader.partition(":")
+        with self._handles:
+            yield from getattr(import_module(f"rmotif.readers.{module}"), function or "read")(self)
 
     def _decoded(self, stream: BinaryIO, size: int) -> Iterator[bytes]:
         after_return = False

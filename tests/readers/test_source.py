@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from rmotif.errors import InputError
 from rmotif.readers.source import Source
+from tests.readers.support import FLAT
 
 lines = st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\n\ufeff")))
 
@@ -22,3 +23,15 @@ def test_a_second_encoding_further_down_is_named(write):
     with pytest.raises(InputError, match=r"mixes encodings.*>b caf"):
         list(source.lines())
     source.close()
+
+
+@pytest.mark.parametrize("held", [1, 1 << 30])
+def test_a_head_start_changes_neither_the_records_nor_the_place_of_an_error(write, monkeypatch, held):
+    for name, value in {"_PIECE": 500, "_WORTH_A_HEAD_START": 0, "_HEAD_START_BYTES": held}.items():
+        monkeypatch.setattr(f"rmotif.readers.source.{name}", value)
+    source, ids = Source(write("".join(FLAT.replace("P00001;", f"P{i};") for i in range(20)) + FLAT[:-9])), []
+    source.read_early()
+    with pytest.raises(InputError, match=f"line {20 * FLAT.count(chr(10)) + 1}:"):
+        for columns in source.read():
+            ids += columns.records["protein_id"].to_pylist()
+    assert ids == [f"P{i}" for i in range(20)]
