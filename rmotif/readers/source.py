@@ -19,8 +19,8 @@ from xopen import xopen
 from rmotif.errors import InputError
 from rmotif.readers.columns import IN_CACHE
 from rmotif.readers.formats import recognise
-from rmotif.resources import granted_threads
 from rmotif.readers.openings import Format
+from rmotif.resources import granted_threads
 
 MAX_RECORD_BYTES = 32 << 20
 TOO_LARGE = (
