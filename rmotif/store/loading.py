@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,11 +46,11 @@ def load_files(
 ) -> Loaded:
     if not files:
         raise RmotifError("Name the files to load.")
-    with (
-        open_inputs(files) as inputs,
-        connect(path, write=True, seconds=seconds_to_load(inputs)) as connection,
-        transaction(connection),
-    ):
+    with open_inputs(files) as inputs, ExitStack() as stack:
+        for source in inputs.proteins[:1]:
+            source.read_early()  # While the database opens.
+        connection = stack.enter_context(connect(path, write=True, seconds=seconds_to_load(inputs)))
+        stack.enter_context(transaction(connection))
         loaded = load_inputs(connection, inputs, batch, replace=replace, progress=progress, taxon=taxon)
         if loaded.batch == REFERENCE and (question := non_enzymes.open_question(connection)):
             progress.note(question)
