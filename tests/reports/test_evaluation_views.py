@@ -136,9 +136,9 @@ def test_work_list_verdicts(database):
 def test_writers_add_just_the_calls_that_the_work_list_marks_new_or_refining(judged):
     proteins, _, verdicts = judged
     for ordinal, (given, called) in enumerate(proteins):
-        protein = CalledProtein("p", None, given, [Call(ec, None, 1) for ec in called])
+        protein = CalledProtein("p", None, given, [Call(ec, 1, None, None, None) for ec in called], None)
         wanted = [ec for ec in called if verdicts[ordinal, ec] in ("new", "refines")]
-        assert Reconciler().addition(protein, hypothetical=False).ecs == wanted
+        assert Reconciler().addition(protein, None, hypothetical=False).ecs == tuple(wanted)
 
 
 def test_a_score_against_trembl_is_agreement(database):
