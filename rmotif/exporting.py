@@ -17,7 +17,7 @@ from rmotif.store.calibration import caveat
 from rmotif.store.connection import Connection, connect
 from rmotif.store.selection import Wanted, listed, select_batches
 from rmotif.store.statements import statement
-from rmotif.writers import arff, gaf, portable, prosite, tables, urml
+from rmotif.writers import arff, gaf, genome, portable, prosite, tables, urml
 from rmotif.writers.additions import NINE_IN_TEN
 from rmotif.writers.calls import EXTENSIONS, check_confidence, open_calls
 from rmotif.writers.destination import as_destination, choose_format, open_output, refuse_to_replace
@@ -68,6 +68,8 @@ def export(
     if what in ("calls", "matrix", "reactions"):
         with annotated(path, options.batch, progress) as (connection, batches, notes):
             if what == "calls":
+                if len(batches) > 1 and format in genome.FORMAT_NAMES and not options.template:
+                    _require_genomes(connection, batches, format)
                 if len(batches) > _MANY_BATCHES:
                     reading.focus(connection, batches, ["annotations"])
                 for target, some in _files(destination, batches, format):
@@ -121,19 +123,14 @@ def _calls(
     connection: Connection, batches: list[str], target: Path | None, format: str, options: Options, progress: Progress
 ) -> None:
     if len(batches) > 1 and format not in tables.EXTENSIONS:
-        for shared, first, second in connection.execute(statement("export/shared_id"), {"batches": batches}).fetchall():
-            raise RmotifError(
-                f"The batches {first!r} and {second!r} both have a protein {shared!r}, and {format} cannot tell them "
-                "apart. Pass a folder to -o for a file per batch."
-            )
-    sources = [row for batch in batches for row in connection.execute(statement("export/sources"), [batch]).fetchall()]
+        _refuse_to_mix(connection, batches, format, options)
     with open_calls(
         target,
         format,
         min_confidence=options.min_confidence,
         one_row_per_protein=options.one_row_per_protein,
         template=Path(options.template).expanduser() if options.template else None,
-        inputs=[Path(file) for (file,) in dict.fromkeys(sources)],
+        inputs=[file for batch in batches for file in _sources(connection, batch)],
         progress=progress,
     ) as writer:
         query = "export/calls_with_proteins" if writer.needs_proteins else "export/calls"
@@ -141,6 +138,30 @@ def _calls(
             ((proteins,),) = connection.execute("SELECT count(*) FROM proteins WHERE batch = ?", [batch]).fetchall()
             for low in range(0, proteins, _PROTEINS_AT_ONCE):
                 writer.write(_stream(connection, query, batch=batch, low=low, high=low + _PROTEINS_AT_ONCE).read_all())
+
+
+def _sources(connection: Connection, batch: str) -> list[Path]:
+    return [Path(file) for (file,) in connection.execute(statement("export/sources"), [batch]).fetchall()]
+
+
+def _refuse_to_mix(connection: Connection, batches: list[str], format: str, options: Options) -> None:
+    advice = "Pass a folder to -o for a file per batch."
+    for shared, first, second in connection.execute(statement("export/shared_id"), {"batches": batches}).fetchall():
+        raise RmotifError(
+            f"The batches {first!r} and {second!r} both have a protein {shared!r}, and {format} cannot tell them "
+            f"apart. {advice}"
+        )
+    if format in ("gff3", "gtf") and not options.template:
+        raise RmotifError(f"A {format} file holds one genome, and these are {len(batches)} batches. {advice}")
+
+
+def _require_genomes(connection: Connection, batches: list[str], format: str) -> None:
+    """Before anything is written, so that no batch is left out."""
+    for batch in batches:
+        try:
+            genome.find_templates(format, None, _sources(connection, batch))
+        except RmotifError as error:
+            raise RmotifError(f"Batch {batch!r}: {error}") from None
 
 
 def _gaf(

@@ -240,6 +240,7 @@ def test_a_model_without_clades_says_so_beside_its_confidences(run, arguments):
     [
         (["pathways", "--batch", "*", "--pathway", "ULS99999"], "no pathway 'ULS99999'"),
         (["pathways", "--batch", "ref*"], "never selects a reference"),
+        (["export", "--batch", "*", "--format", "genbank"], "Batch 'poor': GenBank output is your own"),
         (["pathways"], "--batch '*'"),
         (["pathways", "--batch", "rich", "--min-confidence", "90"], "from 0 to 1"),
         (["find", "9.9.9.9"], "not an EC number"),
