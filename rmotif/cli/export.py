@@ -22,7 +22,7 @@ def command(
     format: Annotated[
         str | None,
         typer.Option(
-            help="tsv, csv, parquet, jsonl or xlsx; for calls also gff3, genbank, embl, pf, funannotate or gaf; "
+            help="tsv, csv, parquet, jsonl or xlsx; for calls also gff3, gtf, genbank, embl, pf, funannotate or gaf; "
             "for motifs prosite; for rules urml; for transactions arff. Default: by the extension of -o."
         ),
     ] = None,

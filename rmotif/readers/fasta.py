@@ -66,7 +66,7 @@ def _header_fields(ids: pa.Array, descriptions: pa.Array, all_descriptions: byte
     if b"(Fragment" in all_descriptions or b", partial" in all_descriptions:
         marked = pc.match_substring_regex(descriptions, r"\(Fragments?\)|, partial(?: \[|$)")
         fragment = pc.if_else(marked.fill_null(False), True, fragment)
-    if b"[location=" in all_descriptions or b"type:" in all_descriptions:
+    if any(mark in all_descriptions for mark in (b"[location=", b"[partial=", b"type:")):
         marked = pc.match_substring_regex(descriptions, _PARTIAL)
         said = pc.match_substring_regex(descriptions, r"\[location=|\btype:complete len:")
         fragment = pc.coalesce(pc.if_else(pc.or_(marked, said), marked, unknown), fragment)

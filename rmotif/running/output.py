@@ -31,13 +31,12 @@ class Output:
     writer: CallsWriter | None = None
     held: list[pa.Table] | None = None
     present_ecs: dict[str, str] = field(default_factory=dict)  # The present number of each transferred one.
-    batch: str | None = None  # For rows whose batch `write` is not told.
 
-    def write(self, chunk: Chunk, calls: pa.Table, batch: str | None = None) -> None:
+    def write(self, chunk: Chunk, calls: pa.Table, batch: str | None) -> None:
         proteins = chunk.proteins
         if self.writer and self.writer.needs_proteins:
             proteins = proteins.append_column("given_ecs", self._given_ecs(chunk))
-        self.write_rows(proteins, calls, pa.repeat(pa.scalar(batch or self.batch, pa.string()), len(proteins)))
+        self.write_rows(proteins, calls, pa.repeat(pa.scalar(batch, pa.string()), len(proteins)))
 
     def write_rows(self, proteins: pa.Table, calls: pa.Table, batches: pa.Array) -> None:
         """A call's `row` is its protein's place in `proteins` and in `batches`, which holds the batches' names."""
@@ -70,9 +69,8 @@ class Output:
 def open_output(
     connection: Connection, database: Path, inputs: Inputs, request: Request, progress: Progress
 ) -> Iterator[Output]:
-    batch = request.batch or next((Path(source.location).name.partition(".")[0] for source in inputs.proteins), None)
     if request.output is None:
-        yield Output(None) if request.store else Output(Names.read(connection), held=[], batch=batch)
+        yield Output(None) if request.store else Output(Names.read(connection), held=[])
         return
     locations = [source.location for source in (*inputs.of_batch, *inputs.vocabularies)]
     if not inputs.proteins and request.batch:
@@ -91,7 +89,7 @@ def open_output(
     ) as writer:
         transferred = "SELECT ec, present_ec FROM present_ecs WHERE present_ec IS NOT NULL"
         present_ecs = dict(connection.execute(transferred).fetchall()) if writer.needs_proteins else {}
-        yield Output(Names.read(connection), writer, present_ecs=present_ecs, batch=batch)
+        yield Output(Names.read(connection), writer, present_ecs=present_ecs)
 
 
 def stored_rows(database: Path, batch: str, proteins: int) -> pa.Table:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from rmotif.ec import CLASS_NAMES as CLASS_NAMES
 from rmotif.progress import Progress
 from rmotif.readers.genomes.join import Header, headers
 from rmotif.readers.genomes.products import ecs_in_text

@@ -9,6 +9,7 @@ WITH activities AS (
                 AND surer.place < c.place AND surer.product IS NOT NULL
                 AND (
                     replace(surer.product, 'putative ', '') = replace(c.product, 'putative ', '')
+                    OR regexp_matches(surer.product, '(bi|tri|multi)functional')
                     OR c.status = 'partial' OR c.start IS NULL OR surer.start IS NULL
                     OR 2 * (least(c.stop, surer.stop) - greatest(c.start, surer.start))
                     > least(c.stop - c.start, surer.stop - surer.start)

@@ -164,7 +164,9 @@ SELECT
     m.entry_name,
     m.organism,
     coalesce(e.ecs, []) AS ecs,
-    coalesce(e.has_several_ecs, FALSE) AS has_several_ecs,
+    coalesce(
+        e.has_several_ecs OR regexp_matches(coalesce(a.close_product, f.product), 'functional'), FALSE
+    ) AS has_several_ecs,
     coalesce(a.close_product, f.product) AS close_product,
     coalesce(a.product, f.product) AS product,
     coalesce(a.distant_product, f.distant_product) AS distant_product,

@@ -38,8 +38,8 @@ class Read:
         return self.proteins, self.ecs, self.sites, self.hits
 
 
-def read(*files, **options):
-    with open_inputs(files) as inputs:
+def read(*files, genetic_code=None, **options):
+    with open_inputs(files, genetic_code) as inputs:
         reading = Reading(inputs.standing_alone(), Taxonomy(), **options)
         chunks = list(reading.chunks())
     proteins = [row for chunk in chunks for row in chunk.proteins.drop_columns("source_key").to_pylist()]

@@ -1,10 +1,12 @@
 import gzip
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rmotif.bundled import SAMPLE
+from rmotif.errors import InputError
 from rmotif.readers import reading, source
 from rmotif.readers.inputs import open_inputs
 from rmotif.readers.repeats import Numbering
@@ -64,3 +66,24 @@ def test_queries_hold_distinct_entries_and_lineages(write):
         {"sequence": A, "interpro": [], "lineage": [131567, 2759, 33154, 4751], "fragment": False},
         {"sequence": B, "interpro": ["IPR000001", "IPR000002"], "lineage": [131567, 2], "fragment": False},
     ]
+
+
+def streamed_queries(file, size):
+    with open_inputs([file]) as inputs:
+        chunks = reading.Reading(inputs, Taxonomy(), chunk_proteins=size).chunks(streamed=True)
+        return [query["interpro"] for chunk in chunks for query in chunk.queries().to_pylist()]
+
+
+@pytest.mark.parametrize("size", [1, 2, 100])
+def test_a_repeats_hits_count_at_any_chunk_size(write, monkeypatch, size):
+    rows = [("a", A, "IPR000001"), ("b", B, ""), ("c", C, "IPR000003"), ("c", C, "IPR000004"), ("a", A, "IPR000002")]
+
+    def table(rows):
+        return write("".join("\t".join(row) + "\n" for row in [("id", "sequence", "InterPro"), *rows]))
+
+    merged = [["IPR000001", "IPR000002"], [], ["IPR000003", "IPR000004"]]
+    assert streamed_queries(table(rows), size) == merged
+    monkeypatch.setattr(reading, "CHUNK_PROTEINS", 3)
+    assert streamed_queries(table([*rows[:4], rows[0]]), size) == [["IPR000001"], *merged[1:]]
+    with pytest.raises(InputError, match="line 6: the id 'a' repeats a protein whose call is already made"):
+        streamed_queries(table(rows), size)

@@ -11,6 +11,7 @@ from Bio.SeqFeature import SeqFeature, SimpleLocation
 from Bio.SeqRecord import SeqRecord
 
 from rmotif.errors import RmotifError
+from rmotif.version import __version__
 from tests.writers.rows import call, write
 
 LONG_NAME = 'N-acetyl-gamma-glutamyl-phosphate reductase (NADP(+)); a 2,3-"quoted" name=100% too long for a line'
@@ -186,3 +187,71 @@ def test_copies_of_a_gene_with_one_protein_are_judged_each_by_its_own_product(tm
     genome = gff3_file(tmp_path / "g.gff", *copies)
     write(tmp_path / "out.gff", call("WP_1.1", "1.1.1.1", ec_name="ADH"), template=genome)
     assert read_gff3(tmp_path / "out.gff") == [([name], ["1.1.1.1"]) for name in ("ADH", "our dehydrogenase", "ADH")]
+
+
+def test_added_numbers_say_where_they_came_from(tmp_path):
+    calls = [call("gains", "1.1.1.1", nearest_id="P00330"), call("partial", "2.7.1.-", nearest_id="ours_1")]
+    write(tmp_path / "out.gbk", *calls, template=flat_file(tmp_path / "g"))
+    features = SeqIO.read(tmp_path / "out.gbk", "genbank").features
+    own = f"DESCRIPTION:profile:rmotif:{__version__}"
+    assert [feature.qualifiers["inference"] for feature in features if "inference" in feature.qualifiers] == [
+        [own, "DESCRIPTION:similar to AA sequence:UniProtKB:P00330"],
+        [own],
+    ]
+
+
+def test_prokkas_and_baktas_attributes_are_extended_and_not_doubled(tmp_path):
+    column = "ID=a;Name=hypothetical protein;eC_number=1.1.1.-;inference=x:1;product=hypothetical protein"
+    write(
+        tmp_path / "out.gff",
+        call("a", "1.1.1.1", ec_name="ADH"),
+        template=gff3_file(tmp_path / "g", ("CDS", 1, column)),
+    )
+    [feature] = gffutils.DataIterator(str(tmp_path / "out.gff"))
+    assert dict(feature.attributes) == {
+        "ID": ["a"],
+        "Name": ["ADH"],
+        "eC_number": ["1.1.1.-", "1.1.1.1"],
+        "inference": ["x:1", f"DESCRIPTION:profile:rmotif:{__version__}"],
+        "product": ["ADH"],
+    }
+
+
+@pytest.mark.parametrize("own", ["pseudo=true", "ec_number=5.3.1.1, stray", "Name=Alcohol dehydrogenase (EC 1.1.1.1)"])
+def test_a_cds_that_is_left_as_it_is(tmp_path, own):
+    genome = gff3_file(tmp_path / "g", ("CDS", 1, f"ID=a;{own}"))
+    write(tmp_path / "out.gff", call("a", "1.1.1.1", ec_name="ADH"), template=genome)
+    assert (tmp_path / "out.gff").read_bytes() == genome.read_bytes()
+
+
+def test_conflicts_are_a_count_and_a_table_that_goes_when_they_do(tmp_path):
+    genome = gff3_file(tmp_path / "g", *(("CDS", n + 1, f"ID=p{n};product=ours;ec_number=2.7.1.1") for n in range(40)))
+    output, table = tmp_path / "out.gff", tmp_path / "out.gff.conflicts.tsv"
+    told = write(output, *(call(f"p{n}", "1.1.1.1", ec_name="ADH") for n in range(40)), template=genome)
+    assert f"your own EC numbers: 40. They are in {table}." in told
+    assert len(told.splitlines()) < 10
+    assert table.read_text().splitlines()[1:] == [f"p{n}\t2.7.1.1\tours\t1.1.1.1\tADH\t0.95\t" for n in range(40)]
+    write(output, call("p0", "2.7.1.1"), template=genome)
+    assert not table.exists()
+    table.write_text("my notes")
+    write(output, call("p0", "1.1.1.1"), template=genome)
+    assert table.read_text() == "my notes"
+
+
+@pytest.mark.parametrize(
+    ("second", "product"),
+    [
+        ({"start": 150, "stop": 300}, "bifunctional synthase/isomerase"),
+        ({"start": 20, "stop": 160}, "synthase"),
+        ({"start": 150, "stop": 300, "confidence": 0.5}, "synthase"),
+        ({"start": 150, "stop": 300, "product": "synthase"}, "synthase"),
+    ],
+    ids=["a fusion", "overlapping", "doubtful", "one name"],
+)
+def test_only_separate_activities_make_a_protein_bifunctional(tmp_path, second, product):
+    calls = (
+        call("a", "4.1.1.48", ec_name="synthase", start=1, stop=140),
+        call("a", "5.3.1.24", ec_name="isomerase") | second,
+    )
+    write(tmp_path / "out.gff", *calls, template=gff3_file(tmp_path / "g", ("CDS", 1, "ID=a")))
+    assert read_gff3(tmp_path / "out.gff")[0][0] == [product]

@@ -14,7 +14,7 @@ from rmotif.readers.genomes.features import Cds, Part, distinct
 from rmotif.readers.genomes.products import ecs_in_text, own_ecs, product_in
 from rmotif.readers.source import Source
 
-EC_KEY = re.compile(r"(?:\w+_)?ec(?:_?(?:number|num|no|id|code)s?)?|enzyme(?:_?code)?")
+_EC_KEY = re.compile(r"(?:\w+_)?ec(?:_?(?:number|num|no|id|code)s?)?|enzyme(?:_?code)?")
 # Takes the name and bases of each contig in a genome's ##FASTA, after that genome's coding sequences.
 OnContigs = Callable[[list[Cds], Iterator[tuple[str, str]]], None]
 
@@ -23,7 +23,13 @@ _GTF_ATTRIBUTE = re.compile(r'([^\s;=]+)[\s=]+(?:"([^"]*)"|([^;,]*))')
 _PRODIGAL_ID = re.compile(r"\d+_(\d+)")
 _NAMING_KEY = re.compile(r"(?!seq|exon)\w*(?:id|name|alias|accession|locus_tag|xref)|parent|derives_from")
 _TEXT_KEYS = ("product", "name", "description", "function", "note", "dbxref", "db_xref", "ontology_term")
-_NO_PARENTS = re.compile(r"(?i).*(?:utr|codon|intron|match|match_part|repeat_region|site)")
+_KEYS = {
+    *_TEXT_KEYS,
+    *("gene", "em_desc", "pseudo", "pseudogene", "partial", "start_range", "end_range", "start_type", "tag"),
+    *("exception", "frameshift", "transl_except", "translation", "is_circular"),
+    *("transl_table", "translation_table", "genetic_code"),
+}
+_NO_PARENTS = re.compile(r"(?i).*(?:exon|utr|codon|intron|match|match_part|repeat_region|site)")
 _STRANDS = {"+": 1, "1": 1, "+1": 1, "-": -1, "-1": -1}
 _MOST_OVERLAP = 30  # Bases that two parts of one CDS share at most, as at a frameshift.
 
@@ -39,7 +45,7 @@ class _Genome:
     """The lines between two `##gff-version` lines. An id holds within one contig."""
 
     source: Source
-    coding: dict[tuple[object, ...], list[tuple[_Line, Part]]] = field(default_factory=dict)
+    coding: dict[tuple[str, str, int, object], list[tuple[_Line, Part]]] = field(default_factory=dict)
     parents: dict[tuple[str, str], list[_Line]] = field(default_factory=dict)
     has_cds: set[tuple[str, str]] = field(default_factory=set)
     circles: dict[str, int] = field(default_factory=dict)  # The length of each circular contig.
@@ -51,7 +57,7 @@ class _Genome:
         contig, kind = sys.intern(contig.partition(" ")[0]), kind.strip()
         if kind.upper() != "CDS" and _NO_PARENTS.fullmatch(kind):
             return
-        line = _Line(number, kind, attributes := attributes_of(column))
+        line = _Line(number, kind, attributes := _attributes(column))
         if kind.upper() != "CDS":
             self._add_parent(contig, line, stop)
             return
@@ -68,16 +74,15 @@ class _Genome:
             alone = None if parent or any(protein) else number if is_prodigal else own_id
             # An id that is defined again, in files joined end to end, is another gene's.
             definition = max(1, len(self.parents.get((contig, parent), ())))
-            self.coding.setdefault((contig, parent, definition, protein, alone), []).append((line, part))
+            self.coding.setdefault((contig, parent, definition, alone or protein), []).append((line, part))
 
     def features(self) -> list[Cds]:
         found, genome = [], object()
         for key in list(self.coding):
-            contig, parent, definition = str(key[0]), str(key[1]), int(str(key[2]))
+            contig, parent, definition, _ = key
             ancestors = self._ancestors(contig, parent, definition)
             for lines in _separate(self.coding.pop(key)):
-                with self.source.parsing("this CDS", lines[0][0].number):
-                    found.append(self._cds(contig, parent, lines, ancestors, genome))
+                found.append(self._cds(contig, parent, lines, ancestors, genome))
         return found
 
     def _add_parent(self, contig: str, line: _Line, stop: str) -> None:
@@ -87,8 +92,6 @@ class _Genome:
         if line.kind in ("region", "contig", "chromosome") and (code := _code_in(attributes)):
             self.codes[contig] = code
         in_gtf = attributes.get("gene_id" if line.kind == "gene" else "transcript_id")
-        if line.kind == "exon":
-            return
         if name := attributes.get("id") or in_gtf:
             definitions = self.parents.setdefault((contig, name), [])
             if not definitions or (contig, name) in self.has_cds:
@@ -116,29 +119,35 @@ class _Genome:
     ) -> Cds:
         own = [line for line, _ in lines]
         family = [own[0], *ancestors]
-
-        def first(*keys: str) -> str:
-            return next((line.attributes[key] for key in keys for line in family if line.attributes.get(key)), "")
-
-        parts = self._in_order(contig, [part for _, part in lines], "trans" in first("exception"))
+        said: dict[str, str] = {}  # The nearest line that has an attribute decides.
+        for line in reversed(family):
+            said |= line.attributes
+        parts = self._in_order(contig, [part for _, part in lines], "trans" in said.get("exception", ""))
         strand = parts[0].strand if len({part.strand for part in parts}) == 1 else None
         start, stop = translation.span(parts, strand) if strand else (min(parts).start, max(parts).stop)
-        ids = distinct([*_ids(contig, parent, own[0].attributes, first("locus_tag"), ancestors), first("proteinid")])
+        ids = _ids(contig, parent, own[0].attributes, said, ancestors)
         cds = Cds(contig, start, stop, strand, tuple(line.number for line in own), ids or (f"{contig}_{start}_{stop}",))
-        cds.genome, cds.parts, cds.gene = genome, parts, first("gene", "gene_name") or None
+        cds.genome, cds.parts, cds.gene = genome, parts, said.get("gene") or said.get("gene_name")
         cds.aliases = tuple(name for name in distinct(_aliases(family)) if name not in ids)
         cds.transcript_line = ancestors[0].number if ancestors else None
-        cds.product = first("product", "em_desc") or _function(first("name")) or _function(first("description"))
+        cds.product = (
+            said.get("product")
+            or said.get("em_desc")
+            or _function(said.get("name"))
+            or _function(said.get("description"))
+        )
         self._add_ecs(cds, own + ancestors)
         cds.is_pseudo = any(_is_pseudo(line) for line in family)
         cds.fragment, cds.lacks_start = _partial_marks(own + ancestors[:1], strand, parts[0].phase)
-        cds.is_irregular = bool(first("exception", "frameshift")) or (cds.codons % 1 > 0 and not cds.fragment)
-        cds.recoded_stop = "U" if "aa:Sec" in first("transl_except") else "O" * ("aa:Pyl" in first("transl_except"))
+        cds.is_irregular = "exception" in said or "frameshift" in said or (cds.codons % 1 > 0 and not cds.fragment)
+        cds.recoded_stop = (
+            "U" if "aa:Sec" in (recoded := said.get("transl_except", "")) else "O" * ("aa:Pyl" in recoded)
+        )
         cds.translation = own[0].attributes.get("translation")
-        if code := next(filter(None, (_code_in(line.attributes) for line in family)), self.codes.get(contig)):
+        if code := _code_in(said) or self.codes.get(contig):
+            if not (code.isdecimal() and translation.is_code(int(code))):
+                raise self.source.error(f"there is no genetic code {code[:40]!r}. Correct it.", cds.lines[0])
             cds.genetic_code = int(code)
-            if not translation.is_code(cds.genetic_code):
-                raise ValueError(f"there is no genetic code {code}")
         return cds
 
     def _in_order(self, contig: str, parts: list[Part], is_trans_spliced: bool) -> list[Part]:
@@ -149,15 +158,16 @@ class _Genome:
         return translation.around_origin(parts) if crosses else parts
 
     def _add_ecs(self, cds: Cds, lines: list[_Line]) -> None:
-        found, seen = [], set()
+        found, last = [], None
         for number, _, attributes in lines:
-            fields = tuple(value for key, value in attributes.items() if "e" in key and EC_KEY.fullmatch(key))
-            if fields and fields not in seen:
+            if attributes is last:
+                continue
+            last = attributes
+            if fields := [value for key, value in attributes.items() if _is_for_ecs(key)]:
                 ecs, is_sound = own_ecs(fields, self.source, number)
                 found += ecs
                 cds.has_bad_ec |= not is_sound
-                seen.add(fields)
-            found += ecs_in_text("\n".join(attributes[key] for key in _TEXT_KEYS if key in attributes))
+            found += ecs_in_text("\n".join([attributes[key] for key in attributes if key in _TEXT_KEYS]))
         cds.ecs = distinct(found)
 
 
@@ -201,21 +211,37 @@ def is_gtf(column: str) -> bool:
     return _GTF_COLUMN.match(column) is not None
 
 
-def attributes_of(column: str) -> dict[str, str]:
-    """By key in lower case: the EC number is `ec_number`, `eC_number` or `EC_number`."""
+@lru_cache(maxsize=64)  # The lines of one CDS often have the same.
+def _attributes(column: str) -> dict[str, str]:
+    """Those that matter here, by key in lower case: the EC number is `ec_number`, `eC_number` or `EC_number`."""
     if not is_gtf(column):
         if column.startswith("gene_id=") and ";" not in column:  # GeneMark parts them with commas.
             column = column.replace(", ", ";")
-        pairs = [(key, unquote(value.strip())) for key, _, value in (part.partition("=") for part in column.split(";"))]
-    elif found := _GTF_ATTRIBUTE.findall(column):
-        pairs = [(key, quoted or bare.strip()) for key, quoted, bare in found]
-    else:  # AUGUSTUS gives a gene or transcript its bare id.
-        pairs = [("id", column.strip(".;"))]
+        triples = [part.partition("=") for part in column.split(";")]
+    elif not (triples := [(key, "", quoted or bare) for key, quoted, bare in _GTF_ATTRIBUTE.findall(column)]):
+        return {"id": column.strip(".;")}  # AUGUSTUS gives a gene or transcript its bare id.
     attributes: dict[str, str] = {}
-    for key, value in pairs:
-        key = sys.intern(key.strip().lower())
-        attributes[key] = f"{attributes[key]},{value}" if key in attributes else value
+    for written, sign, value in triples:
+        if key := _wanted(written):
+            value = unquote(value.strip()) if sign and "%" in value else value.strip()
+            attributes[key] = f"{attributes[key]},{value}" if key in attributes else value
     return attributes
+
+
+@lru_cache(maxsize=1024)
+def _wanted(written: str) -> str | None:
+    key = written.strip().lower()
+    return key if key in _KEYS or _is_naming(key) or _is_for_ecs(key) else None
+
+
+@lru_cache(maxsize=1024)
+def _is_naming(key: str) -> bool:
+    return _NAMING_KEY.fullmatch(key) is not None
+
+
+@lru_cache(maxsize=1024)
+def _is_for_ecs(key: str) -> bool:
+    return _EC_KEY.fullmatch(key) is not None
 
 
 def _cells(line: str, source: Source, number: int) -> list[str]:
@@ -240,17 +266,20 @@ def _separate(lines: list[tuple[_Line, Part]]) -> list[list[tuple[_Line, Part]]]
     return [group for some in by_id.values() for group in ([[line] for line in some] if overlap(some) else [some])]
 
 
-def _ids(contig: str, parent: str, own: dict[str, str], locus_tag: str, ancestors: list[_Line]) -> tuple[str, ...]:
+def _ids(
+    contig: str, parent: str, own: dict[str, str], said: dict[str, str], ancestors: list[_Line]
+) -> tuple[str, ...]:
     prodigal = _PRODIGAL_ID.fullmatch(own.get("id", "")) if not parent else None
     is_transcript = not ancestors or ancestors[0].kind != "gene"
     return distinct(
         [
-            own.get("locus_tag") or locus_tag * (not is_transcript),
+            own.get("locus_tag") or said.get("locus_tag", "") * (not is_transcript),
             prodigal and f"{contig}_{prodigal[1]}",
             own.get("protein_id"),
             parent * is_transcript,
             own.get("id"),
             parent,
+            said.get("proteinid"),
         ]
     )
 
@@ -262,15 +291,11 @@ def _aliases(family: list[_Line]) -> Iterator[str]:
                 yield from (name for name in value.split(",") if " " not in name)
 
 
-@lru_cache
-def _is_naming(key: str) -> bool:
-    return _NAMING_KEY.fullmatch(key) is not None
-
-
-def _function(text: str) -> str | None:
+def _function(text: str | None) -> str | None:
     """RAST gives the product as the Name, where others give an id or a gene symbol."""
-    is_prose = " " in text or re.fullmatch(r"[A-Za-z][a-z-]{5,}", text)
-    return product_in("", text.partition(" [Source:")[0]) if is_prose else None
+    if not text or not (" " in text or re.fullmatch(r"[A-Za-z][a-z-]{5,}", text)):
+        return None
+    return None if " prediction " in text else product_in("", text.partition(" [Source:")[0])
 
 
 def _code_in(attributes: dict[str, str]) -> str | None:

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from string import digits
 from typing import NamedTuple
 
@@ -20,11 +21,12 @@ _KIND = re.compile(r"^(?:cds|rna|mrna|gene|transcript|protein|pep|id)[-_:.]|[._:
 _ENDING = re.compile(r"(?:\.\d+|[._-](?:p\d*|pep|protein))$", re.IGNORECASE)  # A version, or a mark of the protein.
 _TAG = re.compile(r"\b\w*?(?:id|tag|transcript|gene|locus|parent|name|accession)[=:]([^\s;\]]+)", re.IGNORECASE)
 _NCBI_PLACE = re.compile(r"\[location=(?:complement\(|join\()*<?(\d+)\.\.(?:[^\]]*\.\.)?>?(\d+)\)*\]")
-_ACCESSION = re.compile(r"[A-Z]{2,3}_?\d+\.\d+")
+_ACCESSION = re.compile(r"(?:[ANWXYZ]P_\d+|[A-Z]{3}\d{5,7})\.\d+")  # It stands for one sequence.
 _PRODIGAL = re.compile(r"# \d+ # \d+ # ")
 _STOP_CODON = 3  # Formats differ in whether a CDS includes it.
 _SPECIFIC = 16  # A token that more features share, such as the name of a portal, names no candidates.
 _SAME_PROTEIN = 0.97  # Share of equal residues; start codons and recoded ones may differ.
+_FRAMESHIFT_SLACK = 0.1  # Share of its length by which a protein may differ from an irregular CDS.
 _MANY = 10
 
 
@@ -45,8 +47,8 @@ class Link(IntEnum):
 
     SEQUENCE = 1
     TOKEN = 2
-    ID = 3
-    PLACE = 4
+    PLACE = 3
+    ID = 4
 
 
 class Match(NamedTuple):
@@ -154,7 +156,7 @@ class Join:
             if not self._is_on_contig(protein, cds, link) or not _is_at(protein, cds):
                 place = f"{protein.contig or ''}:{protein.gene_start}-{protein.gene_stop}".lstrip(":")
                 return f"is at {place}, and that CDS at {cds.contig}:{cds.start}-{cds.stop}"
-            if not cds.translation and (link != Link.TOKEN or protein.contig):
+            if not cds.translation and _PRODIGAL.match(protein.description or ""):
                 return None
         if link == Link.TOKEN and not cds.translation and _is_sibling(protein.protein_id, cds):
             return f"is another isoform or version than {cds.ids[0]!r}"
@@ -165,7 +167,7 @@ class Join:
                 return None
             if not cds.is_irregular:
                 return "differs from that CDS's translation"
-        slack = 1.5 if not cds.is_irregular else cds.codons / (2 if link == Link.ID else 20) + 1.5
+        slack = 1.5 if not cds.is_irregular else cds.codons * (1 if is_copy else _FRAMESHIFT_SLACK) + 1.5
         if _length_gap(protein, cds) > slack and not (cds.is_pseudo and link == Link.ID):
             return f"has {len(protein.sequence):,} residues, and that CDS {int(cds.codons):,} codons"
         return None
@@ -205,6 +207,7 @@ def _with_place(protein: Header) -> Header:
     return protein._replace(gene_start=int(place[1]), gene_stop=int(place[2])) if place else protein
 
 
+@lru_cache(maxsize=256)
 def _spellings(name: str) -> set[str]:
     """With and without a database's prefix, as in `gnl|db|X` and `db:X`, and the kind of feature, as in `cds-X`."""
     last = name.rstrip("|").rpartition("|")[2]
