@@ -1,21 +1,29 @@
 -- One row per protein of `calls`. Its EC numbers are joined by ;, with the lowest of their confidences.
-WITH activities AS (
+WITH ranked AS (
+    SELECT
+        *,
+        -- A name that already tells of several activities comes first, and is the only one.
+        if(regexp_matches(product, '(bi|tri|multi)functional'), place - 1e12, place) AS precedence
+    FROM calls
+),
+
+activities AS (
     SELECT
         c.*,
         c.product IS NOT NULL AND NOT EXISTS (
-            SELECT 1 FROM calls AS surer
+            SELECT 1 FROM ranked AS surer
             WHERE
                 surer.protein_id = c.protein_id AND surer.batch IS NOT DISTINCT FROM c.batch
-                AND surer.place < c.place AND surer.product IS NOT NULL
+                AND surer.precedence < c.precedence AND surer.product IS NOT NULL
                 AND (
                     replace(surer.product, 'putative ', '') = replace(c.product, 'putative ', '')
-                    OR regexp_matches(surer.product, '(bi|tri|multi)functional')
+                    OR surer.precedence < 0
                     OR c.status = 'partial' OR c.start IS NULL OR surer.start IS NULL
                     OR 2 * (least(c.stop, surer.stop) - greatest(c.start, surer.start))
                     > least(c.stop - c.start, surer.stop - surer.start)
                 )
         ) AS is_own_activity
-    FROM calls AS c
+    FROM ranked AS c
 )
 
 SELECT
@@ -43,7 +51,7 @@ SELECT
         ELSE
             if(bool_or(starts_with(product, 'putative ')) FILTER (is_own_activity), 'putative ', '')
             || if(count(*) FILTER (is_own_activity) = 2, 'bifunctional ', 'multifunctional ')
-            || string_agg(regexp_replace(product, '^(putative )?((bi|tri|multi)functional )?', ''), '/' ORDER BY start)
+            || string_agg(regexp_replace(product, '^putative ', ''), '/' ORDER BY start)
             FILTER (is_own_activity)
     END AS product,
     if(count(DISTINCT gene) = 1, min(gene), NULL) AS gene,

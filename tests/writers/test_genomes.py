@@ -245,8 +245,9 @@ def test_conflicts_are_a_count_and_a_table_that_goes_when_they_do(tmp_path):
         ({"start": 20, "stop": 160}, "synthase"),
         ({"start": 150, "stop": 300, "confidence": 0.5}, "synthase"),
         ({"start": 150, "stop": 300, "product": "synthase"}, "synthase"),
+        ({"start": 150, "stop": 300, "product": "bifunctional protein TrpCF"}, "bifunctional protein TrpCF"),
     ],
-    ids=["a fusion", "overlapping", "doubtful", "one name"],
+    ids=["a fusion", "overlapping", "doubtful", "one name", "a name for both"],
 )
 def test_only_separate_activities_make_a_protein_bifunctional(tmp_path, second, product):
     calls = (
