@@ -1,94 +1,106 @@
-"""Compiling kernels with numba, and keeping them on disk."""
+"""Kernels: functions that numba compiles on first use, and that later runs load as machine code.
 
-import hashlib
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cache, partial
-from itertools import chain
-from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+Importing numba would be a third of a genome's whole run, so only compiling does.
+"""
 
-import numba
-from numba.core import types
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile, InTreeCacheLocator
-from numba.extending import intrinsic
+import threading
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial, update_wrapper
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from rmotif.kernels.caches import PACKAGE, cache_roots, share, source_digest
+import numpy as np
+
+from rmotif.kernels import machine_code
 
 R = TypeVar("R")
 
-instruction: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
-_config: Any = numba.config
+_preparing = threading.Lock()
+_SCALARS = {bool: np.dtype(bool), int: np.dtype(np.int64), float: np.dtype(float), type(None): None}
 
 
-class _Anywhere(InTreeCacheLocator):
-    """Numba's own locators insist on a writable folder, even to read. _KernelCache chooses the folder itself."""
+class _Later:
+    """A module that is imported when it is first used."""
 
-    def ensure_cache_path(self) -> None:
-        pass
+    def __init__(self, name: str) -> None:
+        self._name = name
 
-    def get_source_stamp(self) -> None:
-        pass
-
-
-class _Serialiser(CompileResultCacheImpl):
-    _locator_classes: ClassVar = [_Anywhere]
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(import_module(self._name), attribute)
 
 
-class _KernelCache(FunctionCache):
-    """Loads from the first folder that has the kernel, and saves in the first that can be written."""
+if TYPE_CHECKING:
+    from numba.core import cgutils, types
 
-    _impl_class = _Serialiser
+    from rmotif.kernels import backend
+else:
+    backend, cgutils, types = map(_Later, ("rmotif.kernels.backend", "numba.core.cgutils", "numba.core.types"))
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba's own first imports all that compiling needs, SciPy included, which takes half a second."""
-        for _ in self._in_each_folder(context.codegen()):
-            try:
-                if loaded := self._load_overload(signature, context):
-                    return loaded
-            except Exception:  # Unpickling a damaged file can raise anything.
-                with suppress(OSError):
-                    self.flush()
-        return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        for folder in self._in_each_folder(compiled.codegen):
-            with suppress(OSError):
-                folder.mkdir(parents=True, exist_ok=True)
-                self._save_overload(signature, compiled)
-                share(folder.parent, folder, *folder.glob(f"{self._impl.filename_base}*"))
-                return
-
-    def _in_each_folder(self, codegen: Any) -> Iterator[Path]:
-        # Numba notices only changes to a kernel's own file, and would run stale copies of the kernels that it calls.
-        name = f"kernels-{source_digest(self._py_func.__module__)}-{_target(codegen.magic_tuple())}"
-        for root in chain([Path(_config.CACHE_DIR or PACKAGE / "__pycache__")], cache_roots()):
-            self._cache_file = IndexDataCacheFile(str(root / name), self._impl.filename_base, None)
-            yield root / name
+__all__ = ["backend", "cgutils", "instruction", "kernel", "kernel_for", "types"]
 
 
-@cache
-def _target(processor: tuple[str, ...]) -> str:
-    """Numba numbers the variants of a kernel as it meets them, so two kinds of node must not share a folder."""
-    target = (processor, numba.__version__, sys.version, _config.BOUNDSCHECK)
-    return hashlib.sha256(repr(target).encode()).hexdigest()[:8]
+class _Kernel(Generic[R]):
+    def __init__(self, function: Callable[..., R], examples: tuple[object, ...] | None) -> None:
+        update_wrapper(self, function, updated=())
+        self._function, self._examples = function, examples
+        self.signatures: dict[Hashable, Callable[[tuple], R]] = {}  # The machine code for each, once it is loaded.
+
+    def __call__(self, *arguments: object) -> R:
+        signature = _kind(arguments)
+        if signature not in self.signatures:
+            with _preparing:
+                if signature not in self.signatures:
+                    build = partial(self._compile, arguments)
+                    self.signatures[signature] = machine_code.load(self._function, repr(signature), build)
+        return self.signatures[signature](arguments)
+
+    def _compile(self, arguments: tuple[object, ...]) -> machine_code.Compiled:
+        return backend.compile_for(self._numba_type_.dispatcher, arguments)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """What numba takes it for in another kernel."""
+        self._dispatcher = backend.dispatcher(self._function, self._examples)  # The type holds it only weakly.
+        return self._dispatcher._numba_type_
 
 
-def kernel(function: Callable[..., R], signature: tuple[types.Type, ...] | None = None) -> Callable[..., R]:
-    """Compile on first use and keep the result on disk.
+class _Instruction:
+    def __init__(self, definition: Callable[..., Any]) -> None:
+        self._definition = definition
 
-    Kernels allocate nothing, so they do without reference counts, which threads would contend for.
-    """
-    options: Any = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-    compiled: Any = numba.njit(**options)(function)
-    compiled._cache = _KernelCache(function)
-    if signature:
-        compiled.compile(signature)
-        compiled.disable_compile()
-    return compiled
+    def __call__(self, *arguments: object) -> Any:
+        raise TypeError(f"{self._definition.__name__} can be called only in a kernel.")
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        return backend.instruction_type(self._definition)
+
+
+def kernel(function: Callable[..., R]) -> Callable[..., R]:
+    """It takes arrays, numbers and named tuples of them, by position, and releases the GIL."""
+    return _Kernel(function, None)
 
 
 def kernel_for(*examples: object) -> Callable[[Callable[..., R]], Callable[..., R]]:
     """A kernel for arguments like these alone, so that a large one is not compiled again for each caller."""
-    return partial(kernel, signature=tuple(map(numba.typeof, examples)))
+    return partial(_Kernel, examples=examples)
+
+
+def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """As numba's `intrinsic`."""
+    return _Instruction(definition)
+
+
+def _kind(value: Any) -> Hashable:
+    """It tells apart all that numba's types do."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return (
+            value.dtype,
+            value.ndim,
+            "C" if flags.c_contiguous else "F" if flags.f_contiguous else "A",
+            flags.writeable,
+        )
+    if isinstance(value, tuple):
+        return type(value), getattr(value, "_fields", None), *map(_kind, value)
+    return value.dtype if isinstance(value, np.generic) else _SCALARS[type(value)]

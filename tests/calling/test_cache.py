@@ -67,8 +67,8 @@ def test_kernels_need_no_writable_install_or_home_and_are_kept_by_processor(tmp_
     nowhere = str(tmp_path / "tiny.py" / "no folder fits under a file")
     environment = os.environ | {"NUMBA_CACHE_DIR": nowhere, "RMOTIF_CACHE": nowhere, "TMPDIR": str(tmp_path)}
     code = f"import sys; sys.path.append({str(tmp_path)!r}); from tiny import twice"
-    code += "; print(twice(4), len(twice.stats.cache_hits))"
-    for processor, printed in (({}, "8 0"), ({"NUMBA_CPU_NAME": "generic"}, "8 0"), ({}, "8 1")):
+    code += "; print(twice(4), 'numba' in sys.modules)"
+    for processor, printed in (({}, "8 True"), ({"NUMBA_CPU_NAME": "generic"}, "8 True"), ({}, "8 False")):
         assert (
             subprocess.check_output([sys.executable, "-c", code], env=environment | processor, text=True).strip()
             == printed
