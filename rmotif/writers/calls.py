@@ -72,7 +72,7 @@ def open_calls(
     cut = additions.NINE_IN_TEN if min_confidence is None else min_confidence
     templates = genome.find_templates(format, template, inputs) if format in genome.FORMAT_NAMES else []
     progress, reconciler = progress or Progress(), additions.Reconciler()
-    opener = partial(next_tool.open_genome, templates, progress) if templates else next_tool.open_records
+    opener = partial(next_tool.open_genome, templates, inputs, progress) if templates else next_tool.open_records
     with open_output(destination) as file, opener(file, format, cut, reconciler) as write:
         yield CallsWriter(format, write, needs_proteins=True)
     reconciler.report(progress, cut)

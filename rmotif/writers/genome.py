@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from rmotif.errors import RmotifError
 from rmotif.progress import Progress
+from rmotif.readers.formats import NUCLEOTIDES
 from rmotif.readers.genomes.features import Cds
 from rmotif.readers.genomes.join import Header, Join, Link
 from rmotif.readers.genomes.products import is_hypothetical
@@ -105,6 +106,10 @@ def find_templates(format: str, template: Path | None, inputs: Sequence[Path]) -
     if format in ("gff3", "gtf") and len(files) > 1:
         raise RmotifError(f"The inputs have several {name} files. Write one at a time with `export --template FILE`.")
     return files
+
+
+def nucleotide_files(inputs: Sequence[Path]) -> list[Path]:
+    return [file for file in dict.fromkeys(inputs) if _format_of(file) == NUCLEOTIDES.name]
 
 
 def copy_with_edits(template: Path, edits: Mapping[int, Edit], file: BinaryIO, multiline: bool) -> str:

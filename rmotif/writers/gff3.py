@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
@@ -18,8 +19,8 @@ _RESERVED = re.compile(r"[\x00-\x1f\x7f%;=&,]")
 _GTF_ATTRIBUTE = re.compile(r'(?:[^;"]|"[^"]*"?)+')
 
 
-def features(template: Path) -> list[Cds]:
-    return Genes([Source(template)]).for_joining()
+def features(template: Path, genomes: Sequence[Path]) -> list[Cds]:
+    return Genes([Source(template)], [*map(Source, genomes)]).for_joining()
 
 
 def edits(additions: dict[Cds, Addition]) -> dict[int, Edit]:

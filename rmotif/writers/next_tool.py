@@ -28,6 +28,7 @@ def open_records(file: BinaryIO, format: str, min_confidence: float, reconciler:
 @contextmanager
 def open_genome(
     templates: Sequence[Path],
+    inputs: Sequence[Path],
     progress: Progress,
     file: BinaryIO,
     format: str,
@@ -36,7 +37,8 @@ def open_genome(
 ) -> Iterator[Write]:
     """The templates end to end, written once all calls are in."""
     writer = gff3 if format in ("gff3", "gtf") else insdc
-    features = [writer.features(template) for template in templates]
+    genomes = genome.nucleotide_files(inputs) if writer is gff3 else []
+    features = [gff3.features(path, genomes) if writer is gff3 else insdc.features(path) for path in templates]
     placement = genome.Placement(cds for own in features for cds in own)
     yield lambda rows: placement.place(called_proteins(rows, min_confidence))
 

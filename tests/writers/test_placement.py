@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from rmotif.errors import InputError
 from tests.readers.genomes.providers import PROVIDERS, gene
+from tests.readers.genomes.test_translation import encoded, genome
 from tests.readers.support import A, B, read
 from tests.writers.rows import call, write
 
@@ -133,3 +134,12 @@ def test_a_cds_with_no_line_of_its_own_is_annotated_on_its_transcript(tmp_path):
     lines += [cds(1, 100, "Parent=a,b"), cds(601, 50, "Parent=b")]
     found, _ = annotated(tmp_path, [("a", protein(0)), ("b", protein(0, 149))], lines, ["1.1.1.1", None])
     assert found == [["1.1.1.1"], [], [], []]
+
+
+def test_the_writer_too_checks_against_a_genome_beside_the_features(tmp_path):
+    features, bases = tmp_path / "genes", tmp_path / "bases"
+    for file, text in zip((features, bases), genome(encoded(A[:99]), encoded(B[:99])), strict=True):
+        file.write_text(text)
+    calls = call("c0", "1.1.1.1", sequence=A[:99]), call("c1", "1.1.1.2", sequence=protein(7))
+    write(tmp_path / "out.gff", *calls, inputs=[features, bases])
+    assert re.findall(r"ec_number=([\d.]+)", (tmp_path / "out.gff").read_text()) == ["1.1.1.1"]

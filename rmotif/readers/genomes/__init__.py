@@ -4,7 +4,7 @@ from rmotif.readers.openings import CELL, COMMENTS, Format, Holds
 
 _COLUMNS = rf"{COMMENTS}(?:{CELL}){{3}}\d+\t\d+\t{CELL}(?:[-+.?]|[-+]?1)\t"
 
-GTF = Format("GTF", Holds.SIDE_DATA, "genomes.gff3", rf"(?={_COLUMNS})(?s:.*?)\tCDS\t(?:{CELL}){{5}}\w+ +[^=\s]")
+GTF = Format("GTF", Holds.SIDE_DATA, "genomes.gff3", rf'(?={_COLUMNS})(?s:.*?)\t[012.]\t(?:\w+ +"|gene_id +\w)')
 GFF3 = Format("GFF3", Holds.SIDE_DATA, "genomes.gff3", rf"##gff-version\s+3|{_COLUMNS}")
 FEATURES = (GFF3, GTF)
 NUCLEOTIDES = Format("nucleotide FASTA", Holds.SIDE_DATA, "fasta", in_columns=True)

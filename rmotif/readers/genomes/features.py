@@ -39,6 +39,7 @@ class Cds:
     genetic_code: int | None = None
     recoded_stop: str = ""  # U or O, if the file says that a stop codon is read so.
     translation: str | None = None
+    is_translated_here: bool = False  # From the genome, perhaps in another code than its protein was.
 
     @property
     def codons(self) -> float:

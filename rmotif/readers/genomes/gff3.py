@@ -175,6 +175,7 @@ def read(source: Source, on_contigs: OnContigs | None = None) -> Iterator[Cds]:
     """Pseudogenes too."""
     genome, lines = _Genome(source), source.lines()
     pending: list[tuple[int, str]] = []
+    features: list[Cds] = []  # Since the last ##FASTA.
 
     def sequences(first: str) -> Iterator[str]:
         yield first + "\n"
@@ -187,14 +188,16 @@ def read(source: Source, on_contigs: OnContigs | None = None) -> Iterator[Cds]:
     while numbered := pending.pop() if pending else next(lines, None):
         number, line = numbered
         if line.startswith(("##FASTA", ">", "##gff-version")):
-            features, genome = genome.features(), _Genome(source)
+            features += genome.features()
+            genome = _Genome(source)
             if not line.startswith("##gff"):
                 texts = sequences(line if line.startswith(">") else "")
                 if on_contigs:
                     on_contigs(features, translation.contigs(texts))
                 for _ in texts:
                     pass
-            yield from features
+                yield from features
+                features = []
         elif line.startswith("#"):
             if stated := re.search(r"\btransl_table=(\d+)", line):
                 genome.stated_code = stated[1]
@@ -204,7 +207,7 @@ def read(source: Source, on_contigs: OnContigs | None = None) -> Iterator[Cds]:
                 genome.add(number, cells)
             except ValueError as error:
                 raise source.unreadable(f"this {cells[2][:40]}", error, number) from None
-    yield from genome.features()
+    yield from features + genome.features()
 
 
 def is_gtf(column: str) -> bool:

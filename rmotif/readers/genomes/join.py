@@ -152,7 +152,8 @@ class Join:
     def _problem(self, protein: Header, cds: Cds, link: Link) -> str | None:
         """What speaks against this CDS, if anything does."""
         is_copy = protein.protein_id in cds.ids and _ACCESSION.fullmatch(protein.protein_id)
-        if protein.gene_start and not is_copy and link != Link.SEQUENCE:
+        is_placed = protein.gene_start and not is_copy and link != Link.SEQUENCE
+        if is_placed:
             if not self._is_on_contig(protein, cds, link) or not _is_at(protein, cds):
                 place = f"{protein.contig or ''}:{protein.gene_start}-{protein.gene_stop}".lstrip(":")
                 return f"is at {place}, and that CDS at {cds.contig}:{cds.start}-{cds.stop}"
@@ -162,7 +163,7 @@ class Join:
             return f"is another isoform or version than {cds.ids[0]!r}"
         if protein.sequence is None:
             return None
-        if cds.translation:
+        if cds.translation and not (is_placed and protein.contig and cds.is_translated_here):
             if _is_translation(protein.sequence, cds.translation):
                 return None
             if not cds.is_irregular:

@@ -78,6 +78,7 @@ def translate(coding: dict[Cds, str], code: int | None) -> Counter[int]:
         if not cds.lacks_start and bases[:3] in CodonTable.unambiguous_dna_by_id[table].start_codons:
             protein = "M" + protein[1:]
         cds.translation = protein[:-1].replace("*", cds.recoded_stop or "*") + protein[-1:]
+        cds.is_translated_here = True
     return Counter(filter(None, () if code else codes.values()))
 
 
