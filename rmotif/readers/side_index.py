@@ -1,10 +1,10 @@
-"""Side records in temporary files, found by id or MD5 at a cost that does not grow with their number.
+"""Side records in temporary files, found by id or MD5 at a cost that hardly grows with their number.
 
 DuckDB hashes and sorts the keys, on disk if need be. It would scan all records for each chunk, so the look-up is a
 binary search, and the records are read from a mapped Arrow file.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from rmotif.schemas import SIDE_RECORDS
 
 _STORED = pa.schema([*SIDE_RECORDS, ("file", pa.int32()), ("short_id", pa.string()), ("record", pa.int64())])
 _ROWS_AT_ONCE = 1 << 16
+_BYTES_AT_ONCE = 24 << 20
 
 
 def short_ids(ids: pa.Array) -> pa.Array:
@@ -36,11 +37,8 @@ class SideIndex:
         self._connection.execute("SET enable_progress_bar = false")
         self.count = 0
         with pa.ipc.new_file(str(folder / "records"), _STORED) as file:
-            for number, table in tables:
-                numbers = pa.arange(self.count, self.count + len(table))
-                added = [np.full(len(table), number, np.int32), short_ids(table["protein_id"]), numbers]
-                file.write_table(pa.table([*table.columns, *added], schema=_STORED).combine_chunks())
-                self.count += len(table)
+            for table in _gathered(self._numbered(tables)):
+                file.write_table(table)
         records = pa.ipc.open_file(stack.enter_context(pa.memory_map(str(folder / "records")))).read_all()
         self.has_md5 = records["md5"].null_count < self.count
         self._batches = records.to_batches()
@@ -79,6 +77,25 @@ class SideIndex:
         ]
         return pa.Table.from_batches(parts, _STORED).combine_chunks()
 
+    def _numbered(self, tables: Iterable[tuple[int, pa.Table]]) -> Iterator[pa.Table]:
+        for file, table in tables:
+            numbers = pa.arange(self.count, self.count + len(table))
+            added = [np.full(len(table), file, np.int32), short_ids(table["protein_id"]), numbers]
+            self.count += len(table)
+            yield pa.table([*table.columns, *added], schema=_STORED)
+
     def _run(self, name: str, rows: pa.Table) -> duckdb.DuckDBPyRelation:
         self._connection.register("incoming", rows.to_reader())
         return self._connection.sql((SQL / "reading" / f"{name}.sql").read_text(encoding="utf-8"))
+
+
+def _gathered(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """In large tables, since a look-up pays for each that it touches."""
+    waiting, size = [], 0
+    for table in tables:
+        waiting.append(table)
+        if (size := size + table.nbytes) >= _BYTES_AT_ONCE:
+            yield pa.concat_tables(waiting).combine_chunks()
+            waiting, size = [], 0
+    if waiting:
+        yield pa.concat_tables(waiting).combine_chunks()
