@@ -11,6 +11,7 @@ from rmotif.errors import RmotifError
 
 # SLURM, Grid Engine, PBS, Torque and LSF.
 _CORE_VARIABLES = ("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "NSLOTS", "NCPUS", "PBS_NUM_PPN", "LSB_DJOB_NUMPROC")
+_LEAST_ADDRESS_SPACE = 1_000_000_000
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([kmgt])(i?)b?", re.IGNORECASE)
 
 
@@ -42,14 +43,15 @@ def usable_memory(asked: str | int | None) -> int:
     return granted_memory() if asked is None else min(parse_size(asked), granted_memory())
 
 
+def require_address_space() -> None:
+    """With less, libraries abort the process as they load, and no message could name the cause."""
+    if (_address_space() or math.inf) < _LEAST_ADDRESS_SPACE:
+        raise RmotifError(f"Too little memory. {address_space_advice()}")
+
+
 def address_space_advice() -> str | None:
     """What to do about `ulimit -v`, if there is one. It is often the cause when something cannot be loaded."""
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
-    if limit == resource.RLIM_INFINITY:
+    if (limit := _address_space()) is None:
         return None
     return (
         f"This job's memory limit on address space (`ulimit -v`, or a scheduler's vmem) is {format_size(limit)}, and "
@@ -71,6 +73,15 @@ def parse_size(size: str | int) -> int:
 
 def format_size(size: float) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"
+
+
+def _address_space() -> int | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if limit == resource.RLIM_INFINITY else limit
 
 
 def _cgroup_folders(root: Path, controller: str) -> Iterator[Path]:

@@ -25,7 +25,8 @@ def command(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Proteins, and beside them any InterProScan output or GFF3. - is standard input."
+            metavar="[FILE]...",
+            help="Proteins, with any InterProScan output, GFF3 or GTF; or a GFF3 with its genome. - is standard input.",
         ),
     ] = None,
     genomes: Annotated[
@@ -52,7 +53,8 @@ def command(
     format: Annotated[
         str | None,
         typer.Option(
-            help="tsv, csv, parquet, jsonl, xlsx, gff3, genbank, pf or funannotate. Default: by extension, else tsv.",
+            help="tsv, csv, parquet, jsonl, xlsx, gff3, gtf, genbank, embl, pf or funannotate. "
+            "Default: by extension, else tsv.",
             rich_help_panel=_OUTPUT,
         ),
     ] = None,

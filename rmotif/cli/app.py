@@ -1,10 +1,10 @@
 """The `rmotif` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import atexit
 import errno
 import gc
 import os
 import sys
-import threading
 from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
@@ -14,7 +14,7 @@ import typer
 from rmotif.cli import COMMANDS
 from rmotif.errors import RmotifError
 from rmotif.interrupts import plain_interrupts, termination_as_interrupt
-from rmotif.resources import address_space_advice
+from rmotif.resources import address_space_advice, require_address_space
 from rmotif.version import __version__
 
 
@@ -34,15 +34,19 @@ def main(arguments: list[str] | None = None) -> int:
     """Without `arguments`, this is the whole process, and it may tune and end the interpreter."""
     if arguments is not None:
         return _run(arguments)
-    # Searching the libraries' objects for garbage, as they load and again at exit, is a quarter of a short run.
-    gc.set_threshold(500_000)
+    gc.set_threshold(500_000)  # Searching the libraries' objects for garbage as they load would slow every start.
+    if not {"train", "study", "demo"} & {*sys.argv}:  # Idle BLAS threads spin, and only learning multiplies matrices.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     code = _run(sys.argv[1:])
-    gc.freeze()
-    if code and threading.active_count() > 1:  # Python cannot shut down while a thread waits for standard input.
-        with suppress(OSError):
-            sys.stdout.flush()
-        os._exit(code)
-    return code
+    # All files are closed. Taking the interpreter apart is slow, and cannot end while a thread waits for input.
+    atexit._run_exitfuncs()
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        pass
+    except OSError as error:
+        code = code or _fail(f"Cannot write the output: {error.strerror}.")
+    os._exit(code)
 
 
 def _run(arguments: list[str]) -> int:
@@ -54,6 +58,8 @@ def _run(arguments: list[str]) -> int:
 def _dispatch(arguments: list[str]) -> int:
     try:
         with plain_interrupts():
+            if arguments and arguments[0] in ("annotate", "train", "demo"):
+                require_address_space()
             # Only the command that was asked for is imported.
             app = build((arguments[0],)) if arguments and arguments[0] in COMMANDS else build()
             app(arguments, prog_name="rmotif")

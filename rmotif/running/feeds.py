@@ -25,6 +25,11 @@ from rmotif.store.selection import unknown_batch
 from rmotif.store.writer import Writer, open_writer
 
 
+def is_streamed(inputs: Inputs) -> bool:
+    """A table beside a FASTA file may give its proteins hits or a taxon, so then no call can be made before the end."""
+    return len(inputs.proteins) == 1 or {source.format for source in inputs.proteins} == {FASTA}
+
+
 @dataclass(frozen=True)
 class Feed:
     jobs: Iterator[jobs.Job]
@@ -50,8 +55,7 @@ class Feeds:
             return self._loaded(inputs)
         reading = Reading(inputs, self.taxonomy, chunk_proteins=self.request.chunk_size)
         naming = Naming(inputs.proteins[0].location, self.request.batch, self.request.replace)
-        # A table beside a FASTA file may give its proteins hits or a taxon, so no call can be made before the end.
-        if len(inputs.proteins) > 1 and any(source.format is not FASTA for source in inputs.proteins):
+        if not is_streamed(inputs):
             return self._merged(reading, naming)
         run = None
         if isinstance(self.store, Writer):

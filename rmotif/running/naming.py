@@ -45,6 +45,13 @@ class Naming:
         from_here = [old.name for old in self._rivals(connection) if (old.locations or [])[:1] == [self.location]]
         return from_here[-1] if from_here else self._free(connection, None)
 
+    def unrivalled(self, connection: Connection, own_key: int | None) -> str | None:
+        """The batch's name, if that does not depend on what it holds."""
+        finished = connection.execute("SELECT name FROM stored_batches WHERE state = 'ready'").fetchall()
+        return (
+            None if any(self.accepts(name) for (name,) in finished) else self.given or self._free(connection, own_key)
+        )
+
     def foresee(self, connection: Connection, own_key: int | None, first: Chunk, locations: list[str]) -> str:
         """What `settle` will say, told from the first chunk. A name that is taken is refused now, not hours later."""
         rivals = self._rivals(connection)

@@ -17,7 +17,7 @@ from rmotif.progress import Progress
 from rmotif.readers.inputs import Inputs, open_inputs
 from rmotif.resources import address_space_advice, usable_memory
 from rmotif.running import budget
-from rmotif.running.feeds import Feed, Feeds
+from rmotif.running.feeds import Feed, Feeds, is_streamed
 from rmotif.running.jobs import Engine, Job, Work
 from rmotif.running.output import Output, open_output, stored_rows
 from rmotif.running.overlap import ahead, impatient_stack
@@ -26,7 +26,7 @@ from rmotif.running.runs import Run, current_conditions
 from rmotif.schemas import CALLS, Annotated
 from rmotif.store import batches, names, taxa, vocabularies
 from rmotif.store.calibration import caveat
-from rmotif.store.connection import Connection, Reader, Store, connect, require_database, transaction
+from rmotif.store.connection import Connection, Store, open_reader, require_database, transaction
 from rmotif.store.statements import statement
 from rmotif.store.writer import open_writer
 from rmotif.writers.destination import as_destination, refuse_to_replace
@@ -40,66 +40,69 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
     with budget.arrow_threads(request.threads), impatient_stack() as files, ExitStack() as database:
         inputs = files.enter_context(open_inputs(() if request.genomes else request.files, request.genetic_code))
         require_database(path)
-        store: Store = (
-            database.enter_context(open_writer(path))
-            if request.store
-            else Reader(database.enter_context(connect(path)))
-        )
-        with ExitStack() as stages:
-            with store.session(write=False) as connection:
-                limits = budget.plan(request.threads, memory, bytes_needed(connection))
-                limits.bind(connection)
-                _store_vocabularies(store, inputs, request)
-                taxonomy = taxa.known(connection)
-                taxon_id = None if request.taxon is None else taxonomy.find(request.taxon)
-                conditions = current_conditions(connection, taxon_id, request.fast, request.fragments)
-                caveats = _caveats(connection)
-                if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
-                    inputs = inputs.standing_alone()
-                refuse_to_replace(as_destination(request.output), database=connection)
-            feeds = Feeds(store, request, conditions, taxonomy, limits, progress, stages)
+        store: Store = database.enter_context(open_writer(path) if request.store else open_reader(path))
+        _store_vocabularies(store, inputs, request)
+        with ExitStack() as stages, ExitStack() as opening:
+            connection = opening.enter_context(store.session(write=False))
+            feeds = _prepare(store, connection, request, memory, progress, stages)
+            caveats = _caveats(connection)
+            if not (request.store and request.batch and batches.find(connection, request.batch)) or request.replace:
+                inputs = inputs.standing_alone()
+            refuse_to_replace(as_destination(request.output), database=connection)
 
             def annotated(jobs: Iterator[Work]) -> Iterator[tuple[Work, Annotated | None]]:
-                jobs = stages.enter_context(ahead(jobs, limits.depth))  # Reads while the model opens.
-                with store.session(write=False):
-                    engine = stages.enter_context(_open_engine(connection, request, limits, progress))
+                jobs = stages.enter_context(ahead(jobs, feeds.budget.depth))  # Reads while the model opens.
+                with opening, store.session(write=False):
+                    engine = stages.enter_context(_open_engine(connection, request, feeds.budget, progress))
                 if (inputs.proteins or request.genomes) and not request.store:
                     database.close()  # A long run keeps no writer out.
-                return stages.enter_context(ahead(engine(jobs), limits.depth))
+                return stages.enter_context(ahead(engine(jobs), feeds.budget.depth))
 
             genomes: tuple[GenomeOutcome, ...] = ()
             if request.genomes:
                 from rmotif.running.genomes import GenomeRun
 
                 batch, many = None, GenomeRun(feeds)
-                with store.session(write=False):
-                    output = stages.enter_context(open_output(connection, path, inputs, request, progress))
+                output = stages.enter_context(open_output(connection, path, inputs, request, progress))
                 with _explained(many.advice, progress):
                     genomes = many.drain(annotated(many.packs()), output, done)
                     stages.close()
                 stored = [(genome.batch, genome.proteins) for genome in genomes if request.store and not genome.error]
             else:
-                with store.session(write=False):
-                    output = stages.enter_context(open_output(connection, path, inputs, request, progress))
+                output = stages.enter_context(open_output(connection, path, inputs, request, progress))
+                if not is_streamed(inputs):
+                    opening.close()  # Loading takes sessions of its own.
                 with _explained(str, progress):
                     feed = feeds.open(inputs)
                 with _explained(partial(_advice, feed.run), progress):
                     batch = _drain(annotated(feed.jobs), feed, output, done, feeds)
                 stored = [(batch, done.proteins)] if batch else []
 
-    for note in caveats:
+    for note in (*caveats, *_fragment_hint(done)):
         progress.note(note)
+    held = partial(pa.concat_tables, output.held) if output.held else None
+    fetch = (lambda: pa.concat_tables(stored_rows(path, *each) for each in stored)) if stored else held
+    model_id, seconds, written = feeds.conditions.model_id, time.monotonic() - started, as_destination(request.output)
+    return Summary(batch, model_id, done.proteins, done.statuses, done.resumed, seconds, written, fetch, genomes)
+
+
+def _prepare(
+    store: Store, connection: Connection, request: Request, memory: int, progress: Progress, stages: ExitStack
+) -> Feeds:
+    limits = budget.plan(request.threads, memory, bytes_needed(connection))
+    limits.bind(connection)
+    taxonomy = taxa.known(connection)
+    taxon_id = None if request.taxon is None else taxonomy.find(request.taxon)
+    conditions = current_conditions(connection, taxon_id, request.fast, request.fragments)
+    return Feeds(store, request, conditions, taxonomy, limits, progress, stages)
+
+
+def _fragment_hint(done: Done) -> Iterator[str]:
     if done.like_fragments >= max(_FEW, _MANY_FRAGMENTS * (done.statuses.called + done.statuses.partial)):
-        progress.note(
+        yield (
             f"{done.like_fragments:,} proteins look like fragments and are not marked as such, which lowers their "
             "confidence. If they are genes from a metagenome, pass --fragments."
         )
-    held = partial(pa.concat_tables, output.held) if output.held else None
-    fetch = (lambda: pa.concat_tables(stored_rows(path, *each) for each in stored)) if stored else held
-    seconds, destination = time.monotonic() - started, as_destination(request.output)
-    return Summary(
-        batch, conditions.model_id, done.proteins, done.statuses, done.resumed, seconds, destination, fetch, genomes
-    )
 
 
 def _store_vocabularies(store: Store, inputs: Inputs, request: Request) -> None:

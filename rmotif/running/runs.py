@@ -168,6 +168,9 @@ class StreamRun(Run):
         super().__init__(writer, conditions, reading.taxonomy, progress)
         self._reading, self._naming = reading, naming
         self._take_up([run for run in interrupted(self._connection) if self._is_mine(run[0])])
+        own = self.checkpoint or self._obsolete
+        self._own_key = own.batch_key if own else None
+        self._sure_name = naming.unrivalled(self._connection, self._own_key)
         query = "SELECT digest FROM stored_chunks WHERE batch_key = ? ORDER BY chunk"
         rows = self._connection.execute(query, [self.checkpoint.batch_key]).fetchall() if self.checkpoint else []
         self.digests = [digest for (digest,) in rows]  # Of the chunks that an interrupted run has stored.
@@ -181,12 +184,11 @@ class StreamRun(Run):
         return super().finish(chunks, proteins)
 
     def foresee_name(self, first: Chunk) -> str:
-        own, locations = (
-            self.checkpoint or self._obsolete,
-            [source.location for source in self._reading.inputs.of_batch],
-        )
+        if self._sure_name:
+            return self._sure_name
+        locations = [source.location for source in self._reading.inputs.of_batch]
         with self._writer.session(write=False) as connection:
-            return self._naming.foresee(connection, own.batch_key if own else None, first, locations)
+            return self._naming.foresee(connection, self._own_key, first, locations)
 
     def _is_mine(self, checkpoint: Checkpoint) -> bool:
         is_same_file = checkpoint.input == self._naming.location or self._naming.given is not None
@@ -195,7 +197,7 @@ class StreamRun(Run):
     def _begin(self) -> Checkpoint:
         if self._obsolete:
             batches.delete(self._connection, self._obsolete.batch_key)
-        name = self._naming.provisional(self._connection)
+        name = self._sure_name or self._naming.provisional(self._connection)
         return self._create(
             batches.create(self._connection, name, self._conditions.taxon_id), name, self._naming.location
         )
@@ -208,6 +210,8 @@ class StreamRun(Run):
     def _finish_batch(self, checkpoint: Checkpoint) -> tuple[int, str]:
         taxa.refresh(self._connection, self._taxonomy)
         batches.finish(self._connection, checkpoint.batch_key, self._reading.inputs)
+        if self._sure_name == checkpoint.batch:
+            return checkpoint.batch_key, checkpoint.batch
         return self._naming.settle(self._connection, checkpoint.batch_key)
 
     def _cut_back(self, chunks: int, proteins: int) -> None:

@@ -11,7 +11,7 @@ from rmotif.store import migrations, turns, upgrading, views
 from rmotif.store.engine import Connection, scratch, transaction
 from rmotif.store.writer import Writer, open_writer, read_only
 
-__all__ = ["Connection", "Reader", "Store", "connect", "require_database", "scratch", "transaction"]
+__all__ = ["Connection", "Store", "connect", "open_reader", "require_database", "scratch", "transaction"]
 
 
 class Reader:
@@ -56,6 +56,12 @@ def connect(path: Path, *, write: bool = False, upgrade: bool = True, seconds: f
         pass
     with connect(path, upgrade=False) as connection:
         yield connection
+
+
+@contextmanager
+def open_reader(path: Path) -> Iterator[Reader]:
+    with connect(path) as connection:
+        yield Reader(connection)
 
 
 def require_database(path: Path) -> None:

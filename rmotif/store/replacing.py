@@ -27,7 +27,8 @@ def has_same_content(connection: Connection, old_key: int, new_key: int) -> bool
 
 
 def keep_old(connection: Connection, old_key: int, new_key: int) -> None:
-    """Drop a new batch that equals the old one, whose calls then stay. Only its sources are taken over."""
+    """Drop a new batch that equals the old one, whose calls then stay. Only its sources and names are taken over."""
+    connection.execute(statement("loading/take_names"), {"old_key": old_key, "new_key": new_key})
     connection.execute("DELETE FROM stored_sources WHERE batch_key = ?", [old_key])
     connection.execute("UPDATE stored_sources SET batch_key = ? WHERE batch_key = ?", [old_key, new_key])
     batches.delete(connection, new_key)

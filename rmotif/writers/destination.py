@@ -20,6 +20,7 @@ from rmotif.store.connection import Connection, connect
 from rmotif.store.statements import statement
 
 _COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+_STANDARD_INPUT = 0
 _SECONDS_TO_LEFTOVER = 24 * 3600
 
 
@@ -71,7 +72,8 @@ def refuse_to_replace(
         raise RmotifError(f"Writing {destination} would replace {what}. Pass another -o.")
 
     found = destination.stat()
-    if any(_is_file(found, file) for file in [*inputs, 0, *([database] if isinstance(database, Path) else [])]):
+    read: list[Path | int] = [*inputs, _STANDARD_INPUT, *([database] if isinstance(database, Path) else [])]
+    if any(_is_file(found, file) for file in read):
         refuse("a file that is being read")
     if database is not None:
         with connect(database) if isinstance(database, Path) else nullcontext(database) as connection:
