@@ -9,20 +9,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rmotif.calling import cache as model_cache
-from rmotif.calling.choosing import choose
+from rmotif.calling.choosing import are_apart, choose
 from rmotif.calling.classifier import Classifier
 from rmotif.calling.evidence import EvidenceCollector
-from rmotif.calling.features import Context, FeatureExtractor, Scanned
+from rmotif.calling.features import Context, Evidence, FeatureExtractor, Scanned, as_fragments
+from rmotif.calling.labels import Labels
+from rmotif.calling.lineages import last_taxa
 from rmotif.calling.model import Model, current_model, read_retired, read_tables
 from rmotif.calling.rows import Describer, Verdict, runners_up
+from rmotif.calling.site_checks import is_absence, lost_sites
 from rmotif.constants import MIN_LENGTH
 from rmotif.kernels.arrays import offsets_of, sizes_of
 from rmotif.motifs.library import Library, library_of
 from rmotif.schemas import CALLS, CANDIDATES, ORDER, Annotated
 from rmotif.store.connection import Connection
 
-PARTIAL_THRESHOLD = 0.8
+PARTIAL_THRESHOLD = 0.5
 MIN_RUNNER_UP = 0.02
+_MIN_CUT_CONFIDENCE = 0.6  # For a missing catalytic region to be reported, and not just a shared accessory domain.
 _RESIDUES_PER_PART = 2_000_000
 _MOST_THREADS_PER_CHUNK = 16  # Each part has a fixed cost in Python, which threads cannot share.
 
@@ -80,35 +84,78 @@ class Annotator:
         return scan, context, self.decide(scan, context)
 
     def decide(self, scan: Scanned, context: Context) -> Annotated:
-        """Complete EC numbers where possible; else a partial one that is sure; else the reason why not."""
+        """Complete EC numbers where possible; else a partial one that is likely; else the reason why not."""
         long_enough = np.diff(scan.queries.offsets) >= MIN_LENGTH
         context = context.of(long_enough)
         complete = self._judge(self.collector.complete, scan.of(long_enough), context, self.threshold)
         candidates = complete.evidence.candidates
+        called = candidates.take(complete.chosen)
 
+        # Another domain of a protein that has a call may still earn a partial one.
         unsure = long_enough.copy()
-        unsure[candidates["query"][complete.chosen]] = False
+        unsure[called["query"]] = False
+        others = candidates.compress(complete.confidence >= MIN_RUNNER_UP)
+        unsure[others["query"][are_apart(others, called)]] = True
         unsure_context = context.of(unsure)
-        partial = self._judge(self.collector.partial, scan.of(unsure), unsure_context, PARTIAL_THRESHOLD)
+        partial = self._judge(self.collector.partial, scan.of(unsure), unsure_context, PARTIAL_THRESHOLD, called)
 
-        silent = ~long_enough | unsure
-        silent[partial.evidence.candidates["query"][partial.chosen]] = False
-        has_candidates = np.bincount(candidates["query"], minlength=len(silent)) > 0
+        silent = np.ones(len(unsure), bool)
+        silent[called["query"]] = silent[partial.evidence.candidates["query"][partial.chosen]] = False
         calls = [
             self._describer.calls(complete, context),
             self._describer.calls(partial, unsure_context),
-            self._describer.uncalled(scan, np.flatnonzero(silent), complete.labels.by_family.is_enzyme, has_candidates),
+            self._describer.uncalled(scan, np.flatnonzero(silent), complete),
         ]
-        passed_over = np.setdiff1d(
-            np.flatnonzero(complete.confidence >= MIN_RUNNER_UP), complete.chosen, assume_unique=True
-        )
-        return Annotated(pa.concat_tables(calls).sort_by(ORDER), runners_up(complete, passed_over).sort_by(ORDER))
+        passed_over = complete.confidence >= MIN_RUNNER_UP
+        passed_over[complete.chosen] = np.isin(complete.chosen, list(complete.lost))
+        candidates = runners_up(complete, np.flatnonzero(passed_over))
+        return Annotated(pa.concat_tables(calls).sort_by(ORDER), candidates.sort_by(ORDER))
 
-    def _judge(self, extractor: FeatureExtractor, scan: Scanned, context: Context, threshold: float) -> Verdict:
-        evidence = extractor.extract(scan, context)
-        confidence = self._classifier.probabilities(evidence.features).round(4)
-        chosen = choose(evidence.candidates, confidence, threshold, scan.found.hits, extractor.labels.by_family)
-        return Verdict(extractor.labels, scan, evidence, confidence, chosen)
+    def _judge(
+        self,
+        extractor: FeatureExtractor,
+        scan: Scanned,
+        context: Context,
+        threshold: float,
+        called: np.ndarray | None = None,
+    ) -> Verdict:
+        """`called` are the complete calls, which a partial one must neither overlap nor repeat."""
+        evidence, labels = extractor.extract(scan, context), extractor.labels
+        candidates, confidence = evidence.candidates, self._classifier.probabilities(evidence.features).round(4)
+        if called is not None:
+            repeats = labels.covering(self.collector.complete.labels.names.take(called["label"].copy()))
+            confidence *= are_apart(candidates, called, repeats)
+        chosen = choose(candidates, confidence, threshold, scan.found.hits, labels.by_family)
+        lost = self._lost(scan, labels, candidates, chosen)
+        if called is None:
+            chosen = self._add_cut_off(scan, evidence, labels, confidence, chosen, lost)
+        return Verdict(labels, scan, evidence, confidence, chosen, lost)
+
+    def _add_cut_off(
+        self,
+        scan: Scanned,
+        evidence: Evidence,
+        labels: Labels,
+        confidence: np.ndarray,
+        chosen: np.ndarray,
+        lost: dict[int, str],
+    ) -> np.ndarray:
+        """A protein without its catalytic region gets no high confidence, so ask what its whole gene would have got."""
+        candidates = evidence.candidates
+        is_open = ~np.isin(candidates["query"], candidates["query"][chosen])
+        is_cut = (candidates["cut_off"] > 0) & (candidates["ahead"] == 0)
+        cut_off = self._lost(scan, labels, candidates, np.flatnonzero(is_open & is_cut))
+        places = np.array([place for place, sites in cut_off.items() if is_absence(sites)], int)
+        features = as_fragments({name: values[places] for name, values in evidence.features.items()}, places >= 0)
+        as_gene = self._classifier.probabilities(features).round(4)
+        added = choose(candidates.take(places), as_gene, _MIN_CUT_CONFIDENCE, scan.found.hits, labels.by_family)
+        confidence[places[added]] = as_gene[added]
+        lost |= {place: cut_off[place] for place in places[added].tolist()}
+        return np.concatenate((chosen, places[added]))
+
+    def _lost(self, scan: Scanned, labels: Labels, candidates: np.ndarray, places: np.ndarray) -> dict[int, str]:
+        found = lost_sites(self.collector.library, scan, labels.by_family, candidates.take(places))
+        return {int(places[index]): sites for index, sites in found.items()}
 
 
 def _library(model: Model, cache: bool) -> Library:
@@ -125,10 +172,10 @@ def _library(model: Model, cache: bool) -> Library:
 def _distinct(queries: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     """The first row of each distinct query, and per row which distinct query it is."""
     keys = queries["sequence"]
-    for name in ("interpro", "lineage"):
-        if sizes_of(queries[name]).any():
-            text = pc.binary_join(queries[name].cast(pa.list_(pa.string())), ",").fill_null("")
-            keys = pc.binary_join_element_wise(keys, text, " ")
+    if sizes_of(queries["interpro"]).any():
+        keys = pc.binary_join_element_wise(keys, pc.binary_join(queries["interpro"], ",").fill_null(""), " ")
+    if (taxa := last_taxa(queries["lineage"])).any():  # Each has one lineage.
+        keys = pc.binary_join_element_wise(keys, pa.array(taxa).cast(pa.string()), " ")
     if pc.any(queries["fragment"]).as_py():
         keys = pc.binary_join_element_wise(keys, pc.if_else(queries["fragment"].fill_null(False), "<", ""), " ")
     copy_of = keys.combine_chunks().dictionary_encode().indices.to_numpy()

@@ -4,13 +4,13 @@ import numpy as np
 
 from rmotif.calling.labels import FamilyLabels
 from rmotif.kernels.compiler import kernel
-from rmotif.search.hits import Hits
+from rmotif.search.hits import Hits, overlap
 
 _MIN_REGION_SHARE = 0.3  # Of a label's columns, or of the hit if that is shorter, for a hit to carry the label.
 _MIN_SCORE_SHARE = 0.4  # Of the best score in its region, for a label to be worth weighing.
 
 # `hit` has the best score of the label's hits, and `nearest` the most similar member; -1 if it has none.
-_PLACES = ("query", "label", "hit", "nearest", "start", "end", "region_width", "region_aligned", "cut_off")
+_PLACES = ("query", "label", "hit", "nearest", "start", "end", "region_width", "region_aligned", "cut_off", "fragment")
 _SIDES = ("own", "second", "rival", "decoy")  # The best and next supporter, other enzyme and non-enzyme.
 CANDIDATE = np.dtype(
     [(name, np.int32) for name in _PLACES]
@@ -26,6 +26,7 @@ def candidates_of(
     family_labels: FamilyLabels,
     sizes: np.ndarray,
     lengths: np.ndarray,
+    fragments: np.ndarray,
     named: np.ndarray,
 ) -> np.ndarray:
     """Ordered by query. `named` has sorted rows of (query, label) that are candidates with or without a hit."""
@@ -34,28 +35,37 @@ def candidates_of(
     first_hit = np.searchsorted(found.hits["query"], np.arange(len(lengths) + 1))
     first_named = np.searchsorted(named[:, 0], np.arange(len(lengths) + 1))
     return candidates[
-        : _collect(found, measures, family_labels, sizes, lengths, first_hit, named, first_named, candidates)
+        : _collect(found, measures, family_labels, sizes, lengths, fragments, first_hit, named, first_named, candidates)
     ]
 
 
 @kernel
-def _overlap(start: int, end: int, other_start: int, other_end: int) -> int:
-    return max(min(end, other_end) - max(start, other_start), 0)
-
-
-@kernel
-def _reaches(hit: np.void, family_labels: FamilyLabels, entry: int) -> bool:
+def _reaches(hit: np.void, family_labels: FamilyLabels, entry: int, fragment: int) -> bool:
+    """Any part of a fragment's gene may be the one that it lacks."""
+    if fragment:
+        return True
     start, end = family_labels.start[entry], family_labels.end[entry]
-    shared = _overlap(hit["first_column"], hit["end_column"], start, end)
+    shared = overlap(hit["first_column"], hit["end_column"], start, end)
     return bool(shared >= _MIN_REGION_SHARE * min(end - start, hit["end_column"] - hit["first_column"]))
 
 
 @kernel
-def carries(hit: np.void, family_labels: FamilyLabels, label: int) -> bool:
+def carries(hit: np.void, family_labels: FamilyLabels, label: int, fragment: int) -> bool:
     for entry in range(family_labels.first[hit["family"]], family_labels.first[hit["family"] + 1]):
-        if family_labels.label[entry] == label and _reaches(hit, family_labels, entry):
+        if family_labels.label[entry] == label and _reaches(hit, family_labels, entry, fragment):
             return True
     return False
+
+
+@kernel
+def is_on_region(hit: np.void, candidate: np.void) -> bool:
+    shared = overlap(hit["start"], hit["end"], candidate["start"], candidate["end"])
+    return bool(2 * shared >= min(candidate["end"] - candidate["start"], hit["end"] - hit["start"]))
+
+
+@kernel
+def supports(hit: np.void, family_labels: FamilyLabels, candidate: np.void) -> bool:
+    return is_on_region(hit, candidate) and carries(hit, family_labels, candidate["label"], candidate["fragment"])
 
 
 @kernel
@@ -73,6 +83,7 @@ def _collect(
     family_labels: FamilyLabels,
     sizes: np.ndarray,
     lengths: np.ndarray,
+    fragments: np.ndarray,
     first_hit: np.ndarray,
     named: np.ndarray,
     first_named: np.ndarray,
@@ -85,7 +96,7 @@ def _collect(
             hit = found.hits[index]
             for entry in range(family_labels.first[hit.family], family_labels.first[hit.family + 1]):
                 if (
-                    _reaches(hit, family_labels, entry)
+                    _reaches(hit, family_labels, entry, np.int32(fragments[query]))
                     and _place_of(family_labels.label[entry], candidates[own:count]) < 0
                 ):
                     candidate = candidates[count]
@@ -96,6 +107,8 @@ def _collect(
                         family_labels.end[entry],
                         candidate,
                     )
+                    if candidate.region_aligned == 0:
+                        candidate.start, candidate.end = hit.start, hit.end
                     before = hit.first_column - family_labels.start[entry] - hit.start
                     after = family_labels.end[entry] - hit.end_column - (lengths[query] - hit.end)
                     candidate.cut_off = max(before, 0) + max(after, 0)  # Columns that lie beyond the protein's ends.
@@ -108,7 +121,7 @@ def _collect(
         kept = own
         for index in range(own, count):
             candidate = candidates[index]
-            candidate.query = query
+            candidate.query, candidate.fragment = query, fragments[query]
             _compete(found.hits[first:end], measures[first:end], family_labels, sizes, candidate)
             candidate.nearest = (
                 first + candidate.nearest if candidate.hit >= 0 and candidate.supporters else candidate.hit
@@ -129,7 +142,7 @@ def _locate(segments: np.ndarray, start: int, end: int, candidate: np.void) -> N
     """Find the part of the query that aligns to these columns."""
     candidate["region_width"] = end - start
     for segment in segments:
-        shared = _overlap(segment[1], segment[1] + segment[2], start, end)
+        shared = overlap(segment[1], segment[1] + segment[2], start, end)
         if shared:
             position = segment[0] + max(start - segment[1], 0)
             if candidate["region_aligned"] == 0:
@@ -147,8 +160,7 @@ def _compete(
     for index in range(len(hits)):
         hit, measured = hits[index], measures[index]
         c.protein_score = max(c.protein_score, hit.score)
-        shared = _overlap(hit.start, hit.end, c.start, c.end)
-        if 2 * shared < min(c.end - c.start, hit.end - hit.start):
+        if not is_on_region(hit, c):
             continue
         top = max(top, hit.score)
         vote = (hit.score / top) ** 4
@@ -156,7 +168,7 @@ def _compete(
         identity = measured.identical / measured.aligned
         c.all_votes += vote
         c.all_member_votes += member_vote
-        if carries(hit, family_labels, c.label):
+        if carries(hit, family_labels, c.label, c.fragment):
             if c.supporters == 1:
                 c.second_score, c.second_pair, c.second_identity = hit.score, measured.pair_score, identity
             if c.supporters == 0 or measured.pair_score > c.own_pair:

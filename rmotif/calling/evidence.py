@@ -7,18 +7,21 @@ import pyarrow as pa
 
 from rmotif.calling.features import Context, FeatureExtractor, Scanned
 from rmotif.calling.labels import labels_of
-from rmotif.kernels.arrays import sizes_of
+from rmotif.kernels.arrays import frozen, sizes_of
 from rmotif.motifs.library import Library
 from rmotif.rules.matching import Matcher
 from rmotif.rules.rule_set import RuleSet
 from rmotif.schemas import MATCHES
-from rmotif.search.alphabet import Sequences, encode
-from rmotif.search.hits import joined
+from rmotif.search.alphabet import encode
+from rmotif.search.hits import Hits
+from rmotif.search.linking import link
+from rmotif.search.masking import masked
 from rmotif.search.measures import measure
 from rmotif.search.scan import scan
-from rmotif.search.sensitivity import THOROUGH, USUAL, Sensitivity
+from rmotif.search.sensitivity import FAST, THOROUGH
 
 _SURE_SCORE = 2.0  # Half bits per residue of the protein: about 45% identity.
+_MIN_PROMISING = 66  # Half bits: more than chance usually gives.
 
 
 class EvidenceCollector:
@@ -31,18 +34,18 @@ class EvidenceCollector:
         )
 
     def scan(self, part: pa.Table, fast: bool = False) -> Scanned:
-        """Unless the search is to be fast, a query without a close hit gets a slower second pass."""
-        queries = encode(part["sequence"])
-        first = self._pass(queries, np.arange(len(part)), USUAL)
-        hits, again = first.found.hits, np.full(len(part), not fast)
-        again[hits["query"][hits["score"] >= _SURE_SCORE * np.diff(queries.offsets)[hits["query"]]]] = False
-        if not again.any():
-            return first
-        return _in_order(queries, [first.of(~again), self._pass(queries, np.flatnonzero(again), THOROUGH)])
-
-    def _pass(self, queries: Sequences, chosen: np.ndarray, sensitivity: Sensitivity) -> Scanned:
-        found = scan(self.library.targets, queries, sensitivity, chosen)
-        return Scanned(queries, found, measure(self.library.targets, queries, found))
+        """The hits of a query that resembles an enzyme, but nothing closely, are lengthened, unless `fast`."""
+        targets, queries = self.library.targets, encode(part["sequence"])
+        searched, lengths = masked(queries), np.diff(queries.offsets)
+        found = scan(targets, searched, FAST if fast else THOROUGH)
+        if not fast:
+            hits = found.hits
+            is_enzyme = self.complete.labels.by_family.is_enzyme[hits["family"]]
+            unsure = _any(found, is_enzyme & (hits["score"] >= _MIN_PROMISING), len(part))
+            unsure &= ~_any(found, hits["score"] >= _SURE_SCORE * lengths[hits["query"]], len(part))
+            found = link(targets, searched, found, unsure)
+        fragments = frozen(np.asarray(part["fragment"].fill_null(False)))
+        return Scanned(queries, found, measure(targets, queries, found), fragments, fast)
 
     def contexts(self, parts: list[pa.Table], threads: int) -> list[Context]:
         """For the parts of a table of queries. Rules are matched in one go, which is far cheaper."""
@@ -59,8 +62,6 @@ class EvidenceCollector:
         return contexts
 
 
-def _in_order(queries: Sequences, passes: list[Scanned]) -> Scanned:
-    found = joined([each.found for each in passes])
-    order = np.argsort(found.hits["query"], kind="stable")
-    measures = np.concatenate([each.measures for each in passes])
-    return Scanned(queries, found.at(order), measures.take(order))
+def _any(found: Hits, which: np.ndarray, queries: int) -> np.ndarray:
+    """Per query, whether it has any of these hits."""
+    return np.bincount(found.hits["query"][which], minlength=queries) > 0

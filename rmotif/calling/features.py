@@ -10,23 +10,28 @@ import pyarrow.compute as pc
 from rmotif.calling.candidates import candidates_of
 from rmotif.calling.labels import Labels
 from rmotif.calling.lineages import broad_clades
+from rmotif.calling.relatives import KINDS, tally_relatives
 from rmotif.kernels.arrays import frozen, sizes_of
 from rmotif.motifs.library import Library
-from rmotif.motifs.matching import match_motifs
+from rmotif.motifs.matching import SHIFTS, match_motifs
 from rmotif.rules.matching import Matcher
 from rmotif.search.alphabet import Sequences
 from rmotif.search.hits import Hits
+
+_DOUBTED_RESIDUES = 30  # Added to an alignment as mismatches, since a short one is often identical by chance.
 
 
 class Scanned(NamedTuple):
     queries: Sequences
     found: Hits
     measures: np.ndarray
+    fragments: np.ndarray  # Per query, whether it is known to be only part of a protein.
+    fast: bool
 
     def of(self, wanted: np.ndarray) -> "Scanned":
         """With the hits of only some queries, given as a mask."""
         kept = np.flatnonzero(wanted[self.found.hits["query"]])
-        return Scanned(self.queries, self.found.at(kept), self.measures.take(kept))
+        return self._replace(found=self.found.at(kept), measures=self.measures.take(kept))
 
 
 class Context(NamedTuple):
@@ -73,6 +78,19 @@ def _spread(rows: np.ndarray, present: np.ndarray) -> np.ndarray:
     return spread
 
 
+def as_fragments(features: dict[str, np.ndarray], which: np.ndarray) -> dict[str, np.ndarray]:
+    """What lies beyond a fragment's ends says nothing against its gene."""
+    if not which.any():
+        return features
+    changed = {
+        name: features[name] * ~which for name in ("region_cut_off", "too_short", "sites_missed", "length_ratio")
+    }
+    changed |= {
+        name: np.where(which, features["reach_covered"], features[name]) for name in ("region_covered", "core_covered")
+    }
+    return features | changed | {"fragment": which}
+
+
 class FeatureExtractor:
     """Turns hits, rules and lineage into evidence for one set of labels."""
 
@@ -106,6 +124,14 @@ class FeatureExtractor:
             "ec_members": _log(np.bincount(family_labels.label, members[family], minlength=count)),
             "ec_clades": _log(np.bitwise_count(self._label_bits)),
         }
+        self._families = np.maximum(np.bincount(family_labels.label, minlength=count), 1)
+        with_others = np.bincount(family_labels.label, np.diff(family_labels.first)[family] > 1, count)
+        self._of_label["ec_with_others"] = _share(with_others, self._families)
+        self._widths = _padded(families["width"].to_numpy())
+        subclasses = pc.replace_substring_regex(
+            labels.names, r"(\.[^.]+)?\.[^.]+$" if labels.partial else r"\.[^.]+$", ""
+        )
+        self._subclass = subclasses.dictionary_encode().indices.to_numpy()
         self._shortest = np.full(count, np.iinfo(np.int32).max)
         np.minimum.at(self._shortest, family_labels.label, family_labels.end - family_labels.start)
         first_field = np.asarray(pc.utf8_slice_codeunits(labels.names, 0, 1).cast(pa.int8()))
@@ -128,7 +154,9 @@ class FeatureExtractor:
         keys, first = np.unique(row[order] * label_count + label[order], return_index=True)
         best = order[first]
         named = np.column_stack(np.divmod(keys, label_count))
-        candidates = candidates_of(scan.found, scan.measures, self.labels.by_family, self._sizes, lengths, named)
+        candidates = candidates_of(
+            scan.found, scan.measures, self.labels.by_family, self._sizes, lengths, scan.fragments, named
+        )
 
         query = candidates["query"]
         wanted = query.astype(np.int64) * label_count + candidates["label"]
@@ -142,6 +170,8 @@ class FeatureExtractor:
         fits, motifs = (_spread(rows, has_hit) for rows in match_motifs(self._library, scan.queries, regions))
         features = self._from_hits(scan, candidates, fits, lengths[query]) | {
             "partial": np.full(len(candidates), self.labels.partial),
+            "fast": np.full(len(candidates), scan.fast),
+            "fragment": np.zeros(len(candidates), bool),
             "too_short": np.maximum(1 - _share(lengths[query], self._shortest[candidates["label"]]), 0),
             "has_entries": has_entries,
             "rule_strength": _padded(strength)[match],
@@ -155,7 +185,36 @@ class FeatureExtractor:
         family = np.append(scan.found.hits["family"], -1)[candidates["hit"]]
         features |= {name: values[family] for name, values in self._of_family.items()}
         features |= {name: values[candidates["label"]] for name, values in self._of_label.items()}
-        return Evidence(candidates, match, features | self._from_lineage(context, candidates, family), motifs)
+        features |= self._from_lineage(context, candidates, family) | self._from_siblings(candidates, features["votes"])
+        features |= self._from_relatives(scan, candidates, features["region_covered"])
+        features["length_ratio"] = has_hit * (_log(lengths[query]) - _log(self._widths[family]))
+        features["supporter_share"] = _share(candidates["supporters"], self._families[candidates["label"]])
+        return Evidence(candidates, match, as_fragments(features, candidates["fragment"] > 0), motifs)
+
+    def _from_siblings(self, candidates: np.ndarray, votes: np.ndarray) -> dict[str, np.ndarray]:
+        """Of the query's other candidates, and of those among them that differ only in the last known field."""
+        query = candidates["query"].astype(np.int64)
+        group = np.unique(query * len(self._subclass) + self._subclass[candidates["label"]], return_inverse=True)[1]
+        return {
+            "candidates": _log(np.bincount(query)[query]),
+            "siblings": _log(np.bincount(group)[group]),
+            "sibling_votes": np.bincount(group, votes)[group] - votes,
+        }
+
+    def _from_relatives(self, scan: Scanned, c: np.ndarray, covered: np.ndarray) -> dict[str, np.ndarray]:
+        tally = tally_relatives(self._library.relatives, scan.found, self.labels.by_family, c)
+        features = {
+            "core_covered": (tally["core_covered"] + 0.1 * covered) / (tally["core_votes"] + 0.1),
+            "kin": _log(tally["core_votes"] / np.maximum(tally["family_votes"], 1e-6)),
+        }
+        for name in ("alike", "weaker", "stronger"):
+            kin, rivals, decoys = tally[name].T
+            votes = kin + rivals + decoys
+            features |= {name: _log(votes), f"kin_{name}": (kin + 0.25) / (votes + 0.5)}
+            features[f"decoys_{name}"] = decoys / (votes + 0.5)
+        for kind, best in zip(KINDS, tally["best"].T, strict=True):
+            features[f"over_best_{kind}"] = _margin(c["own_score"], best) * (kind != "kin" or best > 0)
+        return features
 
     def _from_lineage(self, context: Context, candidates: np.ndarray, family: np.ndarray) -> dict[str, np.ndarray]:
         clades = broad_clades(context.lineages)
@@ -174,8 +233,16 @@ class FeatureExtractor:
         found = scan.found.at(c["hit"][has_hit])
         hit, m = _spread(found.hits, has_hit), _spread(scan.measures.take(c["hit"][has_hit]), has_hit)
         score, aligned = hit["score"], m["aligned"]
+        nearest = _spread(scan.measures.take(c["nearest"][has_hit]), has_hit)
         return {
             "has_hit": has_hit,
+            "nearest_identity": _share(nearest["identical"], nearest["aligned"] + _DOUBTED_RESIDUES),
+            "identity_margin": c["own_identity"] - c["rival_identity"],
+            "aligned": _log(c["region_aligned"]),
+            "composition_bias": _share(fit["shifted_score"], len(SHIFTS) * aligned),
+            "rival_score": _log(c["rival_score"]),
+            "decoy_score": _log(c["decoy_score"]),
+            "own_votes": _log(c["votes"]),
             "score": _log(score),
             "score_per_column": _share(score, aligned),
             "score_of_expected": _share(score, m["expected"]),
@@ -186,6 +253,7 @@ class FeatureExtractor:
             "best_identity": c["own_identity"],
             "region_covered": _share(c["region_aligned"], c["region_width"]),
             "region_cut_off": np.maximum(_share(c["cut_off"], c["region_width"]) - 0.1, 0),
+            "reach_covered": np.minimum(_share(c["region_aligned"], c["region_width"] - c["cut_off"]), 1),
             "region_of_hit": _share(c["region_aligned"], aligned),
             "query_covered": _share(hit["end"] - hit["start"], length),
             "query_length": _log(length),

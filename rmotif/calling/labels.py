@@ -35,6 +35,10 @@ class Labels:
         places = np.asarray(pc.index_in(ecs, self.given).fill_null(-1))
         return np.asarray(np.append(self.label_of_given, -1)[places])
 
+    def covering(self, ecs: pa.Array) -> np.ndarray:
+        """The partial label of each complete EC number."""
+        return np.asarray(pc.index_in(pc.replace_substring_regex(ecs, r"[^.]+$", "-"), self.names).fill_null(-1))
+
 
 def label_name(ec: str, partial: bool) -> str | None:
     subclass, serial = ec.rsplit(".", 1)

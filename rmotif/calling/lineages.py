@@ -17,3 +17,8 @@ def broad_clades(lineages: pa.Array | pa.ChunkedArray) -> np.ndarray:
     starts = ends - sizes
     places = (starts + (taxa[starts] == _CELLULAR_ORGANISMS))[:, None] + np.arange(CLADE_LEVELS)
     return np.asarray(taxa[np.where(places < ends[:, None], places, -1)], np.int32)
+
+
+def last_taxa(lineages: pa.ChunkedArray) -> np.ndarray:
+    sizes = sizes_of(lineages)
+    return np.where(sizes > 0, np.append(np.asarray(pc.list_flatten(lineages)), 0)[np.cumsum(sizes) - 1], 0)

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from rmotif.calling.features import Context, Evidence, Scanned
 from rmotif.calling.labels import Labels
-from rmotif.calling.site_checks import lost_sites
-from rmotif.constants import MIN_LENGTH
+from rmotif.calling.site_checks import is_absence
+from rmotif.constants import LIKE_A_FRAGMENT, MIN_LENGTH
 from rmotif.kernels.arrays import offsets_of
 from rmotif.motifs.library import Library
 from rmotif.schemas import CALLS, CANDIDATES
@@ -23,8 +23,13 @@ _REASONS = pa.array(
         "resembles no known enzyme",
         "most like a non-enzyme",
         "no EC number is likely enough",
+        f"no EC number is likely enough; {LIKE_A_FRAGMENT}",
     ]
 )
+_NO_REGION = "the catalytic region is missing"
+_REMARKS = pa.array([None, LIKE_A_FRAGMENT, _NO_REGION, f"{_NO_REGION}; {LIKE_A_FRAGMENT}"])
+_EVIDENCE = pa.array(["profile", "motifs", "rules", "both"])
+_MIN_CUT_OFF = 0.15  # A share of the family, beyond the tenth by which whole proteins differ.
 
 
 class Verdict(NamedTuple):
@@ -32,7 +37,8 @@ class Verdict(NamedTuple):
     scan: Scanned
     evidence: Evidence
     confidence: np.ndarray
-    chosen: np.ndarray  # Places of the candidates that are called.
+    chosen: np.ndarray  # Places of the candidates that are called, or would be but for their sites.
+    lost: dict[int, str]  # The sites that those lack.
 
 
 class Describer(NamedTuple):
@@ -42,9 +48,11 @@ class Describer(NamedTuple):
     def calls(self, verdict: Verdict, context: Context) -> pa.Table:
         chosen, match = verdict.evidence.candidates.take(verdict.chosen), verdict.evidence.match[verdict.chosen]
         ec, has_hit, has_rule = verdict.labels.names.take(chosen["label"]), chosen["hit"] >= 0, match >= 0
-        lost = lost_sites(self.library, verdict.scan, verdict.labels.by_family, chosen)
-        is_lost = np.isin(np.arange(len(chosen)), list(lost))
-        nothing = pa.scalar(None, pa.string())
+        lost = [verdict.lost.get(place) for place in verdict.chosen.tolist()]
+        is_lost, nothing = np.array([sites is not None for sites in lost], bool), pa.scalar(None, pa.string())
+        motifs = verdict.evidence.motifs.take(verdict.chosen, axis=0)
+        has_motif, is_piece = motifs["merit"][:, 0] > 0, _look_like_fragments(verdict)[verdict.chosen]
+        lacks_region = np.array([is_absence(sites or "") for sites in lost], bool)
         return _table(
             len(chosen),
             row=chosen["query"].copy(),
@@ -52,27 +60,32 @@ class Describer(NamedTuple):
             confidence=verdict.confidence[verdict.chosen],
             status=pc.if_else(is_lost, "site_lost", "partial" if verdict.labels.partial else "called"),
             **_region(chosen),
-            evidence=pc.if_else(has_hit, pc.if_else(has_rule, "both", "motifs"), "rules"),
+            evidence=_EVIDENCE.take(has_motif + 2 * has_rule),
             family_id=_families(verdict.scan, chosen["hit"]),
             **self._nearest(verdict.scan, chosen["nearest"]),
-            **_motif_lists(verdict.evidence.motifs.take(verdict.chosen, axis=0), has_hit),
+            **_motif_lists(motifs, has_hit),
             rule_keys=context.matches["rule_keys"].take(pa.array(match, mask=~has_rule)),
             lost_ec=pc.if_else(is_lost, ec, nothing),
-            **_spread({"lost_site": pa.array(lost.values(), pa.string())}, is_lost),
+            lost_site=pa.array(lost, pa.string()),
+            reason=_REMARKS.take(is_piece + 2 * lacks_region),
         )
 
-    def uncalled(self, scan: Scanned, rows: np.ndarray, is_enzyme: np.ndarray, has_candidates: np.ndarray) -> pa.Table:
+    def uncalled(self, scan: Scanned, rows: np.ndarray, verdict: Verdict) -> pa.Table:
+        is_enzyme, considered = verdict.labels.by_family.is_enzyme, verdict.evidence.candidates["query"]
         hits, lengths = scan.found.hits, np.diff(scan.queries.offsets)[rows]
         best = np.searchsorted(hits["query"], rows)
         telling = np.append(np.where(hits["score"] >= _MIN_TELLING_SCORE, hits["query"], -1), -1)
         best[(telling[best] != rows) | (lengths < MIN_LENGTH)] = -1
         like_decoy = np.append(~is_enzyme[hits["family"]], False)[best]
-        unlike = (best < 0) & ~has_candidates[rows]
+        unlike = (best < 0) & ~np.isin(rows, considered)
+        is_piece = np.isin(rows, considered[_look_like_fragments(verdict)])
         return _table(
             len(rows),
             row=rows,
             status=pc.if_else(lengths < MIN_LENGTH, "skipped", "no_call"),
-            reason=_REASONS.take(np.select([lengths == 0, lengths < MIN_LENGTH, unlike, like_decoy], [0, 1, 2, 3], 4)),
+            reason=_REASONS.take(
+                np.select([lengths == 0, lengths < MIN_LENGTH, unlike, like_decoy, is_piece], [0, 1, 2, 3, 5], 4)
+            ),
             family_id=_families(scan, best),
             **self._nearest(scan, best),
         )
@@ -87,6 +100,15 @@ class Describer(NamedTuple):
             "coverage": percents[:, 1].round(1),
         }
         return _spread(columns, hit >= 0)
+
+
+def _look_like_fragments(verdict: Verdict) -> np.ndarray:
+    """Per candidate, whether it leads on an unmarked query that is shorter than any of its kind and ends within it."""
+    features, candidates = verdict.evidence.features, verdict.evidence.candidates
+    leads = (
+        (candidates["ahead"] == 0) & (candidates["own_score"] >= _MIN_TELLING_SCORE) & (features["query_covered"] > 0.7)
+    )
+    return np.asarray(leads & (features["region_cut_off"] > _MIN_CUT_OFF) & (features["too_short"] > _MIN_CUT_OFF))
 
 
 def _motif_lists(motifs: np.ndarray, has_hit: np.ndarray) -> dict[str, pa.Array]:

@@ -15,7 +15,8 @@ from rmotif.motifs.patterns import patterns_of
 from rmotif.motifs.regions import ec_regions
 from rmotif.motifs.sites import annotated_sites, with_carried_sites
 from rmotif.search.alphabet import encode
-from rmotif.search.hits import Hits, joined
+from rmotif.search.hits import HIT, Hits, joined
+from rmotif.search.masking import masked
 from rmotif.search.profiles import alignments_of, summarise
 from rmotif.search.scan import scan
 from rmotif.search.sensitivity import THOROUGH, Sensitivity
@@ -23,9 +24,11 @@ from rmotif.store.connection import scratch
 from rmotif.store.statements import statement
 
 FAMILY_IDENTITY = 0.45
-_RELATIVES = THOROUGH._replace(min_window_matches=20, min_chain=32, depth=24, trailing=(0.0, 0.0))
-_LOOKALIKES = _RELATIVES._replace(depth=1)
+_RELATIVES = THOROUGH._replace(strides=(1, 1, 1), min_flank_matches=5, min_chain=26, depth=24, trailing=(0.0, 0.0))
+_LOOKALIKES = _RELATIVES._replace(min_window_matches=20, min_chain=32, depth=1)
 _MIN_DECOY_SCORE = 80
+_MIN_RELATIVE_SCORE = 64
+_MEMBER_COLUMNS = ["family_id", "rank", "protein_id", "alignment"]
 
 
 @dataclass(frozen=True)
@@ -36,34 +39,45 @@ class Discovery:
     threads: int
 
     def enzyme_families(self, enzymes: pa.Table) -> tuple[MotifTables, Library]:
-        """Families with their sites carried over and their EC numbers placed, and a draft library of them."""
+        """Families with their relatives found, sites carried over and EC numbers placed; and a draft library."""
         families, members = self._families(enzymes, first_id=0)
-        draft, library = self._with_motifs(families, members, annotated_sites(members))
-        representatives = members.filter(pc.equal(members["rank"], 0))["alignment"]
+        draft, library = self._with_motifs(families, members, annotated_sites(members), _relatives(np.empty(0, HIT)))
+        representatives = _representatives(members)
         related = self._scan(library, representatives, _RELATIVES)
         related = related.at(np.flatnonzero(related.hits["query"] != related.hits["family"]))
         ecs = families["ecs"].to_pylist()
-        regions = ec_regions(ecs, families["width"].to_numpy(), related.hits)
         # The same fold with another chemistry keeps some residues, but not their roles.
         subclasses = [{ec.rsplit(".", 2)[0] for ec in numbers} for numbers in ecs]
         alike = [not subclasses[a].isdisjoint(subclasses[b]) for a, b in related.hits[["query", "family"]].tolist()]
-        related = related.at(np.flatnonzero(alike))
-        sites = with_carried_sites(draft.family_sites, library, encode(representatives), related)
-        return replace(draft, families=_with_regions(families, regions), family_sites=sites), library
+        sites = with_carried_sites(
+            draft.family_sites, library, encode(representatives), related.at(np.flatnonzero(alike))
+        )
+        regions = ec_regions(ecs, families["width"].to_numpy(), related.hits, sites)
+        changes = {"family_sites": sites, "family_relatives": _relatives(related.hits)}
+        return replace(draft, families=_with_regions(families, regions), **changes), library
 
     def lookalikes(self, library: Library, sequences: pa.ChunkedArray) -> np.ndarray:
         """Which of these non-enzymes resemble an enzyme, and so are needed as decoys."""
         hits = self._scan(library, sequences, _LOOKALIKES).hits
         return np.isin(np.arange(len(sequences)), hits["query"][hits["score"] >= _MIN_DECOY_SCORE])
 
-    def with_decoys(self, enzymes: MotifTables, non_enzymes: pa.Table) -> tuple[MotifTables, Library]:
-        """The finished tables, and their library."""
-        families, members = enzymes.families, enzymes.family_members
-        if len(non_enzymes):
-            decoys, decoy_members = self._families(non_enzymes, first_id=len(families))
-            families = pa.concat_tables([families, _with_regions(decoys, [[]] * len(decoys))])
-            members = pa.concat_tables([members, decoy_members.select(members.column_names)])
-        return self._with_motifs(families, members, enzymes.family_sites)
+    def with_decoys(self, enzymes: MotifTables, draft: Library, non_enzymes: pa.Table) -> MotifTables:
+        """The enzymes' tables with the families of these non-enzymes, which have no motifs yet."""
+        if not len(non_enzymes):
+            return enzymes
+        decoys, members = self._families(non_enzymes, first_id=len(enzymes.families))
+        related = self._scan(draft, _representatives(members), _RELATIVES).hits
+        related["query"] += len(enzymes.families)
+        return replace(
+            enzymes,
+            families=pa.concat_tables([enzymes.families, _with_regions(decoys, [[]] * len(decoys))]),
+            family_members=pa.concat_tables([enzymes.family_members, members.select(_MEMBER_COLUMNS)]),
+            family_relatives=pa.concat_tables([enzymes.family_relatives, _relatives(related)]).sort_by("family_id"),
+        )
+
+    def finished(self, tables: MotifTables) -> tuple[MotifTables, Library]:
+        """With the motifs of all families and all sites, and their library."""
+        return self._with_motifs(tables.families, tables.family_members, tables.family_sites, tables.family_relatives)
 
     def _families(self, proteins: pa.Table, first_id: int) -> tuple[pa.Table, pa.Table]:
         labels = pc.rank(pc.binary_join(proteins["ecs"], ";"), tiebreaker="dense").to_numpy().astype(np.int64)
@@ -83,8 +97,10 @@ class Discovery:
         families = families.append_column("ecs", proteins["ecs"].take(leaders))
         return families.append_column("width", pc.binary_length(sequences).take(leaders).cast(pa.int32())), members
 
-    def _with_motifs(self, families: pa.Table, members: pa.Table, sites: pa.Table) -> tuple[MotifTables, Library]:
-        members = members.select(["family_id", "rank", "protein_id", "alignment"]).combine_chunks()
+    def _with_motifs(
+        self, families: pa.Table, members: pa.Table, sites: pa.Table, relatives: pa.Table
+    ) -> tuple[MotifTables, Library]:
+        members = members.select(_MEMBER_COLUMNS).combine_chunks()
         alignments = alignments_of(families["width"].to_numpy(), members)
         columns = summarise(alignments, self.threads)
         blocks = cut_blocks(alignments.first_column, columns, sites)
@@ -102,10 +118,11 @@ class Discovery:
                 "pattern": patterns_of(groups),
             }
         )
-        return MotifTables(families, members, sites, motifs), assemble(alignments, columns, motifs, sites)
+        tables = MotifTables(families, members, sites, motifs, relatives)
+        return tables, assemble(alignments, columns, tables)
 
     def _scan(self, library: Library, sequences: pa.ChunkedArray, sensitivity: Sensitivity) -> Hits:
-        queries, pieces = encode(sequences), spans(len(sequences), 500) or [(0, 0)]
+        queries, pieces = masked(encode(sequences)), spans(len(sequences), 500) or [(0, 0)]
         return joined(
             in_parallel(
                 lambda span: scan(library.targets, queries, sensitivity, np.arange(*span)), pieces, self.threads
@@ -117,3 +134,14 @@ def _with_regions(families: pa.Table, regions: list[list[tuple[int, int]]]) -> p
     starts = pa.array([[start + 1 for start, _ in family] for family in regions], pa.list_(pa.int32()))
     stops = pa.array([[end for _, end in family] for family in regions], pa.list_(pa.int32()))
     return families.append_column("ec_starts", starts).append_column("ec_stops", stops)
+
+
+def _representatives(members: pa.Table) -> pa.ChunkedArray:
+    return members.filter(pc.equal(members["rank"], 0))["alignment"]
+
+
+def _relatives(hits: np.ndarray) -> pa.Table:
+    hits = hits[hits["score"] >= _MIN_RELATIVE_SCORE]
+    columns = hits["family"], hits["query"], hits["score"], hits["first_column"] + 1, hits["end_column"]
+    names = ["family_id", "relative_id", "score", "start", "stop"]
+    return pa.table([column.copy() for column in columns], names).sort_by("family_id")

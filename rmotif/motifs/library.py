@@ -27,6 +27,7 @@ class MotifTables:
     family_members: pa.Table
     family_sites: pa.Table
     family_motifs: pa.Table
+    family_relatives: pa.Table
 
 
 class Motifs(NamedTuple):
@@ -42,11 +43,20 @@ class Sites(NamedTuple):
     active: np.ndarray
 
 
+class Relatives(NamedTuple):
+    first_relative: np.ndarray  # Per family.
+    family: np.ndarray
+    score: np.ndarray
+    first_column: np.ndarray
+    end_column: np.ndarray
+
+
 class Library(NamedTuple):
     alignments: Alignments
     columns: Columns
     motifs: Motifs
     sites: Sites
+    relatives: Relatives
     seeds: SeedIndex
 
     @property
@@ -56,11 +66,12 @@ class Library(NamedTuple):
 
 def library_of(tables: MotifTables, threads: int) -> Library:
     alignments = alignments_of(tables.families["width"].to_numpy(), tables.family_members)
-    return assemble(alignments, summarise(alignments, threads), tables.family_motifs, tables.family_sites)
+    return assemble(alignments, summarise(alignments, threads), tables)
 
 
-def assemble(alignments: Alignments, columns: Columns, motifs: pa.Table, sites: pa.Table) -> Library:
-    """`motifs` and `sites` are ordered by family, as in their tables. Takes over `columns`."""
+def assemble(alignments: Alignments, columns: Columns, tables: MotifTables) -> Library:
+    """Takes over `columns`."""
+    motifs, sites, relatives = tables.family_motifs, tables.family_sites, tables.family_relatives
 
     def per_family(table: pa.Table) -> np.ndarray:
         return offsets_of(np.bincount(table["family_id"].to_numpy(), minlength=len(columns.diversity)))
@@ -72,11 +83,13 @@ def assemble(alignments: Alignments, columns: Columns, motifs: pa.Table, sites: 
     motif_arrays = Motifs(per_family(motifs), starts, site_groups, frozen(groups_of(motifs["pattern"])))
     _admit_groups(alignments.first_column, motif_arrays, columns.profile)
     motif_columns = alignments.first_column[motifs["family_id"].to_numpy()] + starts
+    relative, score, start, stop = (relatives[name].to_numpy() for name in ("relative_id", "score", "start", "stop"))
     return Library(
         alignments,
         Columns(*map(frozen, columns)),
         motif_arrays,
         Sites(per_family(sites), frozen(sites["position"].to_numpy() - 1), active),
+        Relatives(per_family(relatives), *map(frozen, (relative, score, start - 1, stop))),
         index_words(alignments.first_column, columns.letter, motif_columns, WIDTH),
     )
 

@@ -15,6 +15,7 @@ from rmotif.search.profiles import profile_base
 MIN_MOTIF_SCORE = 20  # Half bits at which a motif counts as found.
 MOTIFS_SHOWN = 6
 _REACTIVE_FIRST = 1000
+SHIFTS = (-5, 2)
 
 FIT = np.dtype(
     [
@@ -30,6 +31,7 @@ FIT = np.dtype(
             "invariants_fit",
             "sites",
             "sites_kept",
+            "shifted_score",  # Out of register, which only a biased composition scores in.
         )
     ]
 )
@@ -116,6 +118,13 @@ def _match(library: Library, queries: Sequences, found: Hits, positions: np.ndar
             if score >= MIN_MOTIF_SCORE and hit.start <= start + WIDTH // 2 < hit.end:
                 merit = score + _REACTIVE_FIRST * (motifs.site_group[motif] > 0)
                 _insert(matches.best[index], motif, start, score, merit)
+
+        for segment in found.segments[hit.first_segment : hit.end_segment]:
+            for shift in SHIFTS:
+                start, score = segment[0] + shift, 0
+                for step in range(max(-start, 0), min(segment[2], len(sequence) - start)):
+                    score += profile[np.uint64(sequence[np.uint64(start + step)] * width + segment[1] + step)]
+                fit.shifted_score += score
 
         for site in range(sites.first_site[family], sites.first_site[family + 1]):
             column = np.int64(sites.column[site])

@@ -60,3 +60,8 @@ def lay_out(segments: np.ndarray, positions: np.ndarray) -> None:
         for step in range(segment[2]):
             target[step] = segment[0] + step
         end = segment[1] + segment[2]
+
+
+@kernel
+def overlap(start: int, end: int, other_start: int, other_end: int) -> int:
+    return max(min(end, other_end) - max(start, other_start), 0)

@@ -9,8 +9,10 @@ from rmotif.search.banded import GAP_OPEN
 from rmotif.search.hits import Hits
 from rmotif.search.scan import Targets
 
-_SAMPLED_MEMBERS = 6  # Members compared in a family that trails or is remote; otherwise all are.
+_SAMPLED_MEMBERS = 6  # Members compared in a family that trails, or scores too little for all to be.
+_MIN_FOR_ALL_MEMBERS = 100
 _UNALIGNED = 31
+_LONGEST_GAP = 45  # A longer one, as between linked HSPs, costs no more.
 _HOPELESS = 24  # A member that falls this many matches behind the nearest so far is not compared further.
 
 MEASURES = np.dtype(
@@ -62,7 +64,7 @@ def _measure(targets: Targets, queries: Sequences, found: Hits, residues: np.nda
             result.expected += _total(columns.expected[offset + segment[1] : offset + segment[1] + segment[2]])
         result.expected //= 4
 
-        thorough = _leads(found.hits, index) and 10 * hit.score > 3 * result.expected
+        thorough = _leads(found.hits, index) and hit.score >= _MIN_FOR_ALL_MEMBERS
         rows = targets.alignments.cells[targets.alignments.first_cell[family] + first :]
         first_member = targets.alignments.first_member[family]
         size = targets.alignments.first_member[family + 1] - first_member
@@ -129,12 +131,6 @@ def _pair_score(sequence: np.ndarray, row: np.ndarray, first_column: int, segmen
             score += PAIR_SCORES[np.uint32(left[step] << 5 | right[step])]
         if index:
             # Gaps cost half, since the member may well share them.
-            score -= (
-                GAP_OPEN
-                + position
-                + column
-                - segments[index - 1, 0]
-                - segments[index - 1, 1]
-                - 2 * segments[index - 1, 2]
-            ) // 2
+            gap = position + column - segments[index - 1, 0] - segments[index - 1, 1] - 2 * segments[index - 1, 2]
+            score -= (GAP_OPEN + min(gap, _LONGEST_GAP)) // 2
     return score

@@ -7,14 +7,16 @@ import numpy as np
 from rmotif.kernels.compiler import kernel
 from rmotif.search.alphabet import Sequences
 from rmotif.search.anchors import Anchoring, anchoring_for, find_anchors
-from rmotif.search.banded import Band, align, band_for
+from rmotif.search.banded import Band, align, band_for, profile_for
 from rmotif.search.chains import chain, follow
 from rmotif.search.hits import HIT, Hits
 from rmotif.search.profiles import Alignments, Columns, profile_base
+from rmotif.search.screening import PADDING, prepare, rough_score
 from rmotif.search.seeds import SeedIndex
-from rmotif.search.sensitivity import USUAL, Sensitivity
+from rmotif.search.sensitivity import FAST, Sensitivity
 
 MIN_SCORE = 56
+_BEYOND_CHANCE = 60  # A weaker chain is screened before it is aligned.
 _REACH = 60  # How far beyond its anchors a family is taken to match, before it is aligned.
 _TRAILING_PER_DENSITY = 0.3  # How fast the bar for rivals rises with the best chain's score per residue.
 
@@ -33,10 +35,12 @@ class _Work(NamedTuple):
     anchoring: Anchoring
     shortlist: np.ndarray
     band: Band
+    padded: np.ndarray  # This and the next are the query, for screening.
+    own_profile: np.ndarray
 
 
 def scan(
-    targets: Targets, queries: Sequences, sensitivity: Sensitivity = USUAL, chosen: np.ndarray | None = None
+    targets: Targets, queries: Sequences, sensitivity: Sensitivity = FAST, chosen: np.ndarray | None = None
 ) -> Hits:
     """The hits of all queries, or of those at the chosen places."""
     chosen = np.arange(len(queries.offsets) - 1) if chosen is None else chosen
@@ -45,7 +49,11 @@ def scan(
     longest = int(lengths.max(initial=0))
     first_column, columns = targets.alignments.first_column, targets.columns
     work = _Work(
-        anchoring_for(columns, longest), np.empty(_shortlist_size(longest, depth), _SHORTLISTED), band_for(longest)
+        anchoring_for(columns, longest),
+        np.empty(_shortlist_size(longest, depth), _SHORTLISTED),
+        band_for(longest),
+        np.empty(longest + 2 * PADDING, np.uint8),
+        profile_for(longest + 2 * PADDING),
     )
     # Room for the worst case; the pages that stay untouched cost nothing.
     hits = np.empty(int(_shortlist_size(lengths, depth).sum()), HIT)
@@ -72,17 +80,28 @@ def _scan(
 ) -> tuple[int, int]:
     count = used = 0
     depth, profile = sensitivity.depth, columns.profile
-    anchoring, shortlist, band = work
+    anchoring, shortlist, band = work.anchoring, work.shortlist, work.band
     for query in wanted:
         sequence = queries.residues[queries.offsets[query] : queries.offsets[query + 1]]
         touched = find_anchors(sequence, seeds, first_column, columns, sensitivity, anchoring)
         ranked = _rank(anchoring, touched, sensitivity.min_chain, shortlist[: depth * (4 + len(sequence) // 200)])
         chosen = shortlist[: _choose(anchoring.anchors, shortlist[:ranked], sensitivity, len(sequence), band.guide)]
+        prepared = False
         first_hit, limit = count, used + depth * len(sequence) // 2
         for candidate in chosen:
             family = np.int64(candidate.family)
             base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
             anchors = follow(anchoring.anchors, np.int64(candidate.anchor), band.guide)
+            if candidate.total < _BEYOND_CHANCE:
+                if not prepared:
+                    prepare(sequence, work.padded, work.own_profile)
+                consensus, (position, diagonal) = (
+                    columns.consensus[first_column[family] :][:width],
+                    band.guide[anchors // 2],
+                )
+                prepared, rough = True, rough_score(work.own_profile, len(sequence), consensus, position, diagonal)
+                if rough < sensitivity.min_rough_score:
+                    continue
             score, pieces = align(sequence, profile, base, width, band, anchors, segments[used:])
             if score < MIN_SCORE or used + pieces > limit:
                 continue

@@ -14,20 +14,29 @@ class Sensitivity(NamedTuple):
     rare_up_to: int  # A word in more places than this says less, and needs one letter more.
     min_window_matches: int  # Of the 64.
     min_chain: int
+    min_rough_score: int  # For a weak chain to be aligned.
     depth: int  # Families rescored for any one part of a protein.
     # The share of the best chain there that another family's must reach, from a remote match to a close one.
     trailing: tuple[float, float]
 
 
-USUAL = Sensitivity(
-    (2, 1, 6), min_flank_matches=5, rare_up_to=16, min_window_matches=21, min_chain=28, depth=8, trailing=(0.3, 0.45)
+FAST = Sensitivity(
+    (2, 1, 6),
+    min_flank_matches=5,
+    rare_up_to=16,
+    min_window_matches=21,
+    min_chain=28,
+    min_rough_score=56,
+    depth=8,
+    trailing=(0.3, 0.45),
 )
 THOROUGH = Sensitivity(
-    (1, 1, 1),
-    min_flank_matches=5,
+    (1, 1, 6),
+    min_flank_matches=4,
     rare_up_to=sys.maxsize,
-    min_window_matches=0,
-    min_chain=26,
-    depth=12,
-    trailing=(0.25, 0.45),
+    min_window_matches=18,
+    min_chain=22,
+    min_rough_score=58,
+    depth=14,
+    trailing=(0.15, 0.45),
 )

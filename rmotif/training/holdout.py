@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.calling.lineages import broad_clades
+from rmotif.calling.lineages import broad_clades, last_taxa
 from rmotif.kernels.arrays import sizes_of
 from rmotif.training.reference import is_enzyme
 
@@ -33,7 +33,7 @@ def folds_of(proteins: pa.Table) -> list[Fold]:
     hashes = proteins["sequence_hash"].to_numpy().astype(np.uint64)
     chance = (hashes % 1_000_003) / 1_000_003
     clade = _deepest(broad_clades(proteins["lineage"]))
-    organism = _last_taxa(proteins["lineage"])
+    organism = last_taxa(proteins["lineage"])
     clade_fold, ec_fold = _clade_folds(clade), _ec_folds(proteins)
     asked = _like_genomes(proteins["lineage"], clade, organism, chance)
     share = min(_RANDOM_PER_FOLD / len(proteins), 1 / FOLDS)
@@ -63,11 +63,6 @@ def entry_weights(queries: pa.Table, group: np.ndarray) -> np.ndarray:
 
 def _deepest(clades: np.ndarray) -> np.ndarray:
     return np.asarray(clades[np.arange(len(clades)), np.maximum((clades > 0).sum(axis=1) - 1, 0)])
-
-
-def _last_taxa(lineages: pa.ChunkedArray) -> np.ndarray:
-    sizes = sizes_of(lineages)
-    return np.where(sizes > 0, np.append(np.asarray(pc.list_flatten(lineages)), 0)[np.cumsum(sizes) - 1], 0)
 
 
 def _clade_folds(clade: np.ndarray) -> np.ndarray:

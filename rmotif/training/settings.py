@@ -12,5 +12,5 @@ class TrainingSettings:
     # Where AAindex's spanning tree is cut; None leaves the substitution groups as observed.
     property_correlation: float | None = 0.96
     # The least confidence of a call. F1 is best when this is about half of the F1 that can be reached.
-    threshold: float = 0.4
+    threshold: float = 0.35
     rules: RuleSettings = field(default_factory=RuleSettings)

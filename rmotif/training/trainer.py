@@ -21,16 +21,16 @@ from rmotif.rules.rule_set import RuleSet
 from rmotif.schemas import TRANSACTIONS
 from rmotif.search.alphabet import encode
 from rmotif.search.scan import scan
-from rmotif.search.sensitivity import USUAL
+from rmotif.search.sensitivity import FAST
 from rmotif.store.connection import Connection
 from rmotif.training.examples import examples_of
-from rmotif.training.fitting import RULE_OF_THUMB, Examples, fit
+from rmotif.training.fitting import Examples, fit
 from rmotif.training.holdout import Fold, folds_of
 from rmotif.training.items import FAMILIES_ITEMISED, items_of
 from rmotif.training.reference import distinct_proteins, is_enzyme, require_enzymes
 from rmotif.training.settings import TrainingSettings
 
-_ITEMS = USUAL._replace(depth=FAMILIES_ITEMISED)
+_ITEMS = FAST._replace(depth=FAMILIES_ITEMISED)
 
 
 class Learned(NamedTuple):
@@ -66,7 +66,7 @@ class Trainer:
                 examples += self.examples(proteins, fold, decoys)
                 advance(1)
         with self.progress.task("Fitting the classifier"):
-            classifier = fit(examples)
+            classifier = fit(examples, self.discovery.threads)
         properties, cut = aaindex_properties(), self.settings.property_correlation
         aaindex = properties.table([] if cut is None else properties.largest_cluster(cut))
         tables = vars(motifs) | vars(rules) | {"classifier_arrays": classifier.table(), "aaindex": aaindex}
@@ -74,19 +74,20 @@ class Trainer:
             new_model(tables, self.settings.threshold),
             library,
             transactions,
-            classifier is not RULE_OF_THUMB,
+            classifier.is_fitted,
             any((fold.group > 0).any() for fold in folds),
         )
 
-    def motifs(self, proteins: pa.Table, decoys: np.ndarray | None = None) -> tuple[MotifTables, Library, np.ndarray]:
-        """`decoys` are the hashes of the non-enzymes that resemble enzymes. They are looked for unless given."""
+    def motifs(self, proteins: pa.Table, suspects: np.ndarray | None = None) -> tuple[MotifTables, Library, np.ndarray]:
+        """Also gives the hashes of the non-enzymes that resemble enzymes. Only `suspects` are tried, if given."""
         distinct = distinct_proteins(proteins)
         enzyme, hashes = is_enzyme(distinct), distinct["sequence_hash"].to_numpy()
-        tables, library = self.discovery.enzyme_families(distinct.filter(enzyme))
-        if decoys is None:
-            decoys = hashes[~enzyme][self.discovery.lookalikes(library, distinct["sequence"].filter(~enzyme))]
-        del library
-        return *self.discovery.with_decoys(tables, distinct.filter(~enzyme & np.isin(hashes, decoys))), decoys
+        tables, draft = self.discovery.enzyme_families(distinct.filter(enzyme))
+        decoys = ~enzyme if suspects is None else ~enzyme & np.isin(hashes, suspects)
+        decoys[decoys] = self.discovery.lookalikes(draft, distinct["sequence"].filter(decoys))
+        tables = self.discovery.with_decoys(tables, draft, distinct.filter(decoys))
+        del draft, distinct
+        return *self.discovery.finished(tables), hashes[decoys]
 
     def rules(self, proteins: pa.Table, motifs: MotifTables, library: Library) -> tuple[RuleSet, pa.Table]:
         threads, enzyme_family = self.discovery.threads, is_enzyme(motifs.families)

@@ -7,21 +7,22 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 
 import rmotif
+from rmotif.calling.annotator import Annotator
 from rmotif.schemas import QUERIES
 from rmotif.search.alphabet import AMINO_ACIDS
 from tests import sample
 
 
-def table_of(sequences):
-    return pa.Table.from_pylist([{"sequence": sequence} for sequence in sequences], QUERIES)
+def table_of(sequences, fragment=None):
+    return pa.Table.from_pylist([{"sequence": sequence, "fragment": fragment} for sequence in sequences], QUERIES)
 
 
 @pytest.fixture(scope="module")
 def calls(annotator):
     """Per sequence, its rows."""
 
-    def annotate(sequences):
-        rows = annotator.annotate(table_of(sequences), threads=2).calls.to_pylist()
+    def annotate(sequences, fragment=None):
+        rows = annotator.annotate(table_of(sequences, fragment), threads=2).calls.to_pylist()
         return [[row for row in rows if row["row"] == place] for place in range(len(sequences))]
 
     return annotate
@@ -103,12 +104,56 @@ def test_two_enzymes_end_to_end_get_both_ecs_each_with_its_region(calls, sure):
     assert both >= 0.85 * len(pairs)
 
 
-def test_a_fragment_is_less_sure_than_its_whole(calls, sure):
-    wholes = [sequence for sequence, _ in sure[:40]]
-    thirds = [sequence[len(sequence) // 3 : 2 * len(sequence) // 3] for sequence in wholes]
-    of_wholes, of_thirds = ([rows[0]["confidence"] or 0 for rows in calls(each)] for each in (wholes, thirds))
-    assert all(third < whole for third, whole in zip(of_thirds, of_wholes, strict=True))
-    assert mean(of_thirds) < 0.6
+def test_a_known_fragment_has_the_confidence_of_its_gene(calls):
+    """Held-out proteins, enzymes or not, cut to a read's length."""
+    names = [name for name, sequence in sample.queries().items() if len(sequence) > 150]
+    pieces = calls([sample.queries()[name][60:140] for name in names], fragment=True)
+    judged = [
+        (row["confidence"], row["ec"] == sample.answers()[name])
+        for name, rows in zip(names, pieces, strict=True)
+        for row in rows
+        if row["status"] == "called"
+    ]
+    assert sum(right for _, right in judged) > 0.85 * sum(bool(sample.answers()[name]) for name in names)
+    assert mean(confidence for confidence, _ in judged) == pytest.approx(mean(right for _, right in judged), abs=0.06)
+    assert not any(row["reason"] for rows in pieces for row in rows if row["ec"])
+
+
+def test_confidences_hold_on_held_out_proteins(annotator):
+    """Over calls and runners-up, of queries made ever more remote so that every band has some."""
+    chance, names = random.Random(0), list(sample.queries()) * 4
+    remote = [
+        "".join(chance.choice(AMINO_ACIDS) if chance.random() < share else own for own in sequence)
+        for share in (0, 0.2, 0.35, 0.5)
+        for sequence in sample.queries().values()
+    ]
+    for fast in (False, True):
+        tables = Annotator(annotator.model, fast=fast).annotate(table_of(remote))
+        rows = [row for table in tables for row in table.to_pylist() if row["ec"] and "-" not in row["ec"]]
+        judged = [(row["confidence"], row["ec"] == sample.answers()[names[row["row"]]]) for row in rows]
+        whole = [pair for pair, row in zip(judged, rows, strict=True) if row["row"] < len(sample.queries())]
+        assert mean(stated for stated, _ in whole) == pytest.approx(mean(right for _, right in whole), abs=0.04)
+        for least in (0.5, 0.9, 0.99):
+            assert mean(right for stated, right in judged if stated >= least) >= least
+
+
+def test_unmarked_pieces_are_pointed_out_and_fragments_takes_them_for_what_they_are(trained, sure, tmp_path):
+    file, notes = tmp_path / "genes.faa", []
+    file.write_text("".join(f">g{n}\n{sequence[70:170]}\n" for n, (sequence, _) in enumerate(sure[:60])))
+    trained.progress.note = notes.append
+    unmarked = trained.annotate(file, store=False).calls().to_pylist()
+    assert sum("looks like a fragment" in (row["note"] or "") for row in unmarked) > 40
+    assert "--fragments" in notes.pop()
+    marked = trained.annotate(file, fragments=True).calls().to_pylist()
+    assert sum(row["ec"] == sure[int(row["protein_id"][1:])][1] for row in marked) > 54
+    assert not any("--fragments" in note for note in notes)
+    assert trained.explain("g0").calls[0].confidence == marked[0]["confidence"]
+
+
+def test_evidence_names_motifs_only_where_one_was_found(calls):
+    pieces = [sequence[start : start + 24] for sequence in sample.queries().values() for start in (30, 60, 90)]
+    rows = [row for rows in calls(pieces, fragment=True) for row in rows if row["evidence"]]
+    assert {(row["evidence"], bool(row["motif_keys"])) for row in rows} == {("motifs", True), ("profile", False)}
 
 
 def test_an_enzyme_at_the_end_of_35000_residues_is_found(calls, sure):
@@ -147,11 +192,104 @@ def test_a_substituted_catalytic_residue_is_named_and_withholds_the_ec(calls, ca
     assert lost > 0.85 * len(catalytic)
 
 
-def test_an_x_or_a_site_beyond_the_end_is_no_loss(calls, catalytic):
+def test_an_x_or_a_fragments_end_is_no_loss(calls, catalytic):
     unknown = [replaced(sequence, sites, "X") for sequence, _, sites in catalytic]
-    cut_short = [sequence[: max(sites) - 1] for sequence, _, sites in catalytic]
     intact = [row["Sequence"] for row in sample.reference().values() if row["EC number"]][::3]
-    assert "site_lost" not in {row["status"] for rows in calls(unknown + cut_short + intact) for row in rows}
+    cut_short = calls([sequence[: min(sites) - 1] for sequence, _, sites in catalytic], fragment=True)
+    assert "site_lost" not in {row["status"] for rows in calls(unknown + intact) + cut_short for row in rows}
+
+
+def test_a_whole_protein_without_its_catalytic_region_is_site_lost(annotator, calls, catalytic):
+    pieces = [
+        (max(sequence[: min(sites) - 1], sequence[max(sites) :], key=len), ec) for sequence, ec, sites in catalytic
+    ]
+    pieces = [(piece, ec) for piece, ec in pieces if len(piece) >= 150]
+    rows = [rows[0] for rows in calls([piece for piece, _ in pieces])]
+    lost = [(row, ec) for row, (_, ec) in zip(rows, pieces, strict=True) if row["status"] == "site_lost"]
+    assert len(lost) > 0.8 * len(pieces) > 15
+    for row, ec in lost:
+        assert row["lost_ec"] == ec
+        assert re.fullmatch(r"([A-Z]\d+ absent,?)+", row["lost_site"])
+        assert row["reason"].startswith("the catalytic region is missing")
+    candidates = annotator.annotate(table_of([piece for piece, _ in pieces])).candidates.to_pylist()
+    assert {(row["row"], ec) for row, ec in lost} <= {(row["row"], row["ec"]) for row in candidates}
+
+
+def trained_on(tmp_path, rows):
+    database = rmotif.open(tmp_path / "own.duckdb")
+    entries = [dict(zip(("Entry", "Sequence", "EC number", "Active site"), row, strict=False)) for row in rows]
+    database.train(sample.write_reference(tmp_path / "reference.tsv", entries))
+
+    def annotate(**sequences):
+        (tmp_path / "query.faa").write_text("".join(f">{name}\n{text}\n" for name, text in sequences.items()))
+        return database.annotate(tmp_path / "query.faa", store=False).calls().to_pylist()
+
+    return annotate
+
+
+def of_ec(ec):
+    return [row["Sequence"] for row in sample.reference().values() if row["EC number"] == ec]
+
+
+def mutated(sequence, share, seed, kept=()):
+    chance = random.Random(seed)
+    return "".join(
+        own if at in kept or chance.random() > share else chance.choice(AMINO_ACIDS)
+        for at, own in enumerate(sequence, 1)
+    )
+
+
+def test_a_residue_that_another_family_has_at_the_site_is_no_loss(tmp_path):
+    serine = replaced(of_ec("2.1.3.3")[0], [100], "S")
+    reference = [("serine", serine, "2.1.3.3", "ACT_SITE 100")]
+    query = replaced(serine, [100], "C")
+    assert trained_on(tmp_path, reference)(query=query)[0]["lost_site"] == "S100C"
+    reference.append(("cysteine", mutated(query, 0.58, 0, range(92, 108)), "2.1.3.3"))
+    assert trained_on(tmp_path, reference)(query=query)[0]["ec"] == "2.1.3.3"
+
+
+@pytest.mark.parametrize(
+    ("share", "lost"), [(0.05, "ANE"), (0.3, "AN"), (0.52, "A")], ids=["point mutant", "close", "remote"]
+)
+def test_the_further_a_relative_the_more_it_may_change_at_a_site(tmp_path, share, lost):
+    enzyme = replaced(of_ec("2.1.3.3")[0], [100], "D")
+    relative = mutated(enzyme, share, 0, range(93, 108))
+    annotate = trained_on(tmp_path, [("enzyme", enzyme, "2.1.3.3", "ACT_SITE 100")])
+    rows = annotate(**{residue: replaced(relative, [100], residue) for residue in "ANED"})
+    assert "".join(row["protein_id"] for row in rows if row["status"] == "site_lost") == lost
+
+
+def test_a_subunit_needs_no_site_that_only_its_fused_relatives_have(tmp_path):
+    subunit, catalytic = of_ec("2.1.3.3")[0], of_ec("5.1.3.2")[0]
+    reference = [("fused", subunit + catalytic, "2.1.3.3", f"ACT_SITE {len(subunit) + 150}")]
+    assert "2.1.3.3" not in [row["ec"] for row in trained_on(tmp_path, reference)(query=subunit)]
+    reference.append(("alone", mutated(subunit, 0.1, 0), "2.1.3.3"))
+    assert trained_on(tmp_path, reference)(query=subunit)[0]["ec"] == "2.1.3.3"
+
+
+def test_a_repeat_earns_nothing_from_an_enzyme_that_has_it(tmp_path):
+    enzyme, repeat = of_ec("2.1.3.3")[0], "YSPTSPS" * 100
+    annotate = trained_on(tmp_path, [("tailed", enzyme + repeat, "2.1.3.3")])
+    bare, whole = annotate(bare=mutated(repeat, 0.05, 0), whole=enzyme + repeat)
+    assert (bare["status"], bare["nearest_id"], whole["nearest_id"]) == ("no_call", None, "tailed")
+
+
+def test_fusions_listed_under_one_number_give_each_half_only_its_own(tmp_path):
+    first, second = of_ec("2.1.3.3")[0], of_ec("5.1.3.2")[0]
+    wholes = {"2.1.3.3; 5.1.3.2": first + second, "2.1.3.3": first + second, "5.1.3.2": first + second}
+    parts = [*wholes.items(), ("2.1.3.3", first), ("5.1.3.2", second)]
+    annotate = trained_on(
+        tmp_path, [(f"P{n}", mutated(sequence, 0.1, n), ecs) for n, (ecs, sequence) in enumerate(parts)]
+    )
+    rows = annotate(first=first, second=second, whole=first + second)
+    assert sorted((row["protein_id"], row["ec"], row["start"] < 30, row["stop"] < len(first) + 30) for row in rows)[
+        ::3
+    ] == [
+        ("first", "2.1.3.3", True, True),
+        ("whole", "5.1.3.2", False, False),
+    ]
+    assert sorted(row["ec"] for row in rows if row["protein_id"] != "first") == ["2.1.3.3", "5.1.3.2", "5.1.3.2"]
+    assert all(row["confidence"] < 0.9 for row in rows), "a rule of thumb must not pass a genome file's cut"
 
 
 def test_half_of_a_fused_reference_protein_earns_only_that_halfs_ec(tmp_path):

@@ -2,6 +2,7 @@ import re
 from collections import defaultdict
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import rmotif
@@ -93,10 +94,23 @@ def test_site_group_ids_in_rules_are_those_of_the_view(annotator, rows):
     assert {name: f"S{number}" for name, number in numbered if name} == in_view
 
 
+def sites_at(*positions):
+    return pa.table({"family_id": [0] * len(positions), "position": positions, "kind": ["active"] * len(positions)})
+
+
 def test_a_fused_familys_second_ec_gets_what_its_relatives_leave_over():
     hits = np.zeros(1, HIT)
     hits[0] = (0, 1, 500, 10, 300, 0, 290, 0, 0)
-    regions = ec_regions([["1.1.1.1", "2.2.2.2"], ["1.1.1.1"]], np.array([700, 300]), hits)
+    regions = ec_regions([["1.1.1.1", "2.2.2.2"], ["1.1.1.1"]], np.array([700, 300]), hits, sites_at())
     assert regions == [[(10, 300), (300, 700)], [(0, 300)]]
-    one_domain = ec_regions([["1.1.1.1", "2.2.2.2"], ["1.1.1.1"]], np.array([320, 300]), hits)
-    assert one_domain[0] == [(10, 300), (0, 320)]
+    one_domain = ec_regions([["1.1.1.1", "2.2.2.2"], ["1.1.1.1"]], np.array([320, 300]), hits, sites_at())
+    assert one_domain[0] == [(0, 320), (0, 320)]
+    no_site_left = ec_regions([["1.1.1.1", "1.1.1.2"], ["1.1.1.1"]], np.array([700, 300]), hits, sites_at(50))
+    assert no_site_left[0] == [(10, 300), (0, 700)]
+
+
+def test_a_polyproteins_unplaced_number_gets_every_stretch_that_could_hold_it():
+    hits = np.zeros(1, HIT)
+    hits[0] = (0, 1, 500, 1500, 1600, 0, 100, 0, 0)
+    regions = ec_regions([["1.1.1.1", "2.2.2.2"], ["1.1.1.1"]], np.array([2000, 100]), hits, sites_at(1800))
+    assert regions[0] == [(1500, 1600), (0, 2000)]

@@ -1,5 +1,7 @@
 """The seeded scan against slow, obvious ways to do the same."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -7,11 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rmotif.motifs.library import GROUP_FLOOR
-from rmotif.search.alphabet import SCORED, encode
+from rmotif.search.alphabet import AMINO_ACIDS, BLOSUM62, SCORED, UNKNOWN, encode
+from rmotif.search.banded import profile_for
+from rmotif.search.linking import link
+from rmotif.search.masking import masked
 from rmotif.search.profiles import alignments_of, profile_base, summarise
 from rmotif.search.scan import scan
+from rmotif.search.screening import prepare, rough_score
 from rmotif.search.seeds import look_up, look_up_for
-from rmotif.search.sensitivity import USUAL
+from rmotif.search.sensitivity import FAST, THOROUGH
 from rmotif.search.words import LETTER_OF, QUERY_BLANK, SEED_OFFSETS, SPAN, find_flanks, find_words
 from tests import sample
 
@@ -77,7 +83,7 @@ def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, place
     work = look_up_for(0, len(letters))
     find_words(letters, work.words)
     find_flanks(letters, QUERY_BLANK, work.flanks)
-    sensitivity = USUAL._replace(min_flank_matches=least, rare_up_to=rare_up_to)
+    sensitivity = FAST._replace(min_flank_matches=least, rare_up_to=rare_up_to)
     count = look_up(library.seeds, 0, len(letters) - SPAN + 1, stride, sensitivity, work)
 
     family, column = places >> 32, places & 0xFFFFFFFF
@@ -110,3 +116,51 @@ def test_completed_groups_lift_the_scores_of_residues_that_no_member_has(annotat
                     assert after[residue, column] == max(before[residue, column], GROUP_FLOOR)
                     lifted += after[residue, column] > before[residue, column]
     assert lifted > 100
+
+
+def test_linking_finds_the_part_of_a_family_that_lies_beyond_a_long_insertion(library):
+    family = int(np.argmax(np.diff(library.alignments.first_column)))
+    whole = library.columns.consensus[library.alignments.first_column[family] :][: profile_of(library, family).shape[1]]
+    insertion = np.random.default_rng(0).integers(20, size=400, dtype=np.uint8)
+    query = np.concatenate((whole[:-90], insertion, whole[-90:]))
+    queries = encode(pa.array(["".join(AMINO_ACIDS[code] for code in query)]))
+    found = scan(library.targets, queries)
+    linked = link(library.targets, queries, found, np.ones(1, bool))
+    assert found.hits[0]["end"] < len(whole)
+    assert linked.hits[0][["family", "end", "end_column"]].tolist() == (family, len(query), len(whole))
+    assert link(library.targets, queries, found, np.zeros(1, bool)).hits.tolist() == found.hits.tolist()
+
+
+def test_linked_segments_follow_one_another_within_query_and_family(library):
+    random = np.random.default_rng(0)
+    pieces = ["".join(random.permutation(re.findall(".{1,70}", text))) for text in sample.queries().values()]
+    queries = encode(pa.array([*pieces, *sample.queries().values()]))
+    found = scan(library.targets, queries, THOROUGH)
+    linked = link(library.targets, queries, found, np.ones(len(queries.offsets) - 1, bool))
+    assert linked.hits["score"].sum() > found.hits["score"].sum()
+    for hit in linked.hits:
+        segments = linked.segments[hit["first_segment"] : hit["end_segment"]]
+        starts, ends = segments[:, :2], segments[:, :2] + segments[:, 2:]
+        limits = np.diff(queries.offsets)[hit["query"]], profile_of(library, hit["family"]).shape[1]
+        assert (starts[1:] >= ends[:-1]).all() and (starts >= 0).all() and (ends <= limits).all()
+        assert (*starts[0], *ends[-1]) == hit[["start", "first_column", "end", "end_column"]].tolist()
+
+
+@given(st.sampled_from(list(sample.queries().values())), st.integers(0, 1000), st.integers(-6, 6))
+def test_a_rough_score_is_near_the_exact_one(protein, seed, gap):
+    random, query = np.random.default_rng(seed), encode(pa.array([protein[:100]])).residues
+    middle = len(query) // 2
+    target = np.where(random.random(len(query)) < 0.5, query, random.integers(20, size=len(query))).astype(np.uint8)
+    target = np.concatenate((target[:middle], target[middle + gap :]))
+    padded, profile = np.empty(200, np.uint8), profile_for(200)
+    prepare(query, padded, profile)
+    exact = smith_waterman(query, BLOSUM62[:SCORED, target].astype(int))
+    assert exact - 25 - 6 * abs(gap) <= rough_score(profile, len(query), target, middle, 0) <= exact + 8
+
+
+@given(st.text(AMINO_ACIDS, min_size=1, max_size=30))
+def test_masking_hides_a_repeat_and_spares_the_enzyme_beside_it(unit):
+    enzyme = sample.queries()["A0QHB0"]
+    hidden = masked(encode(pa.array([enzyme + (unit * 150)[:150], enzyme]))).residues == UNKNOWN
+    assert hidden[len(enzyme) :][:150].mean() > 0.8
+    assert hidden[: len(enzyme)].sum() < 12 and not hidden[len(enzyme) + 150 :].any()

@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pyarrow as pa
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 
 import rmotif
 from rmotif.bundled import SAMPLE
@@ -65,7 +66,7 @@ def test_a_reference_needs_neither_interpro_entries_nor_sites(empty, tmp_path):
 
 def test_a_reference_without_ecs_is_refused(empty):
     with pytest.raises(RmotifError, match="has an EC number"):
-        empty.train(SAMPLE / "query.faa")
+        empty.train(SAMPLE / "query.faa", non_enzymes=True)
 
 
 def test_a_lost_or_damaged_cache_changes_no_call(trained, tmp_path, monkeypatch):
@@ -88,10 +89,19 @@ def test_stored_arrays_predict_as_scikit_learn_does():
     right = rows[:, 0] * rows[:, 1] + rows[:, 2] + random.normal(size=3000) > 0
     trees = fitting.fit_trees(rows, right, np.ones(3000), [0, 0, 1, 0])
     baseline, *arrays = fitting.tree_arrays(trees)
-    classifier = Classifier.from_table(Classifier(tuple("dcba"), baseline, np.zeros(4), *arrays).table())
     fresh = random.normal(size=(500, 4)).astype(np.float32)
-    predicted = classifier.probabilities(dict(zip("dcba", fresh.T, strict=True)))
-    assert predicted == pytest.approx(trees.predict_proba(fresh)[:, 1])
+
+    def predicted(*arrays):
+        classifier = Classifier.from_table(Classifier(tuple("dcba"), *arrays).table())
+        return classifier.probabilities(dict(zip("dcba", fresh.T, strict=True)))
+
+    assert predicted(baseline, np.zeros(4), *arrays) == pytest.approx(trees.predict_proba(fresh)[:, 1])
+    mean, spread, bounds = np.arange(4), np.arange(1, 5), np.array([[-1] * 4, [2] * 4])
+    with pytest.warns(ConvergenceWarning):
+        network = fitting.fit_network((rows - mean) / spread, right, np.ones(3000), 0)
+    intercept, *arrays = fitting.network_arrays([network], mean, spread)
+    expected = network.predict_proba((fresh.clip(*bounds) - mean) / spread)[:, 1]
+    assert predicted(intercept, np.zeros(4), *np.empty((3, 0)), *arrays, bounds) == pytest.approx(expected, abs=1e-5)
 
 
 def test_folds_hide_whole_clades_and_identical_sequences_together():
