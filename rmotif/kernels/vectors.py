@@ -1,12 +1,12 @@
 """CPU instructions for the kernels, most on vectors of 16 scores, which LLVM maps onto any SIMD registers."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import models, register_model
 
-from rmotif.kernels.compiler import instruction
+from rmotif.kernels.compiler import backend, cgutils, instruction, types
 
 CACHE_LINE = 64  # Bytes.
 LANES = 16
@@ -19,18 +19,8 @@ _RUINOUS = ir.Constant(_VECTOR, [-(2**15)] * LANES)
 _BYTE = ir.Constant(_VECTOR, [8] * LANES)
 
 
-class LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
-
-
-@register_model(LanesType)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: LanesType) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
-
-
-lanes = LanesType()
+def _lanes() -> types.Type:
+    return backend.Vector(_VECTOR)
 
 
 def address(context: Any, builder: ir.IRBuilder, array_type: types.Array, array: ir.Value, index: ir.Value) -> ir.Value:
@@ -78,13 +68,13 @@ def _filled(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
 
 @instruction
 def filled(_: Any, value: types.Integer) -> Any:
-    return lanes(types.int64), lambda context, builder, _, arguments: _filled(builder, arguments[0])
+    return _lanes()(types.int64), lambda context, builder, _, arguments: _filled(builder, arguments[0])
 
 
 @instruction
 def counting(_: Any) -> Any:
     """0, 1, 2 and so on."""
-    return lanes(), lambda *_: ir.Constant(_VECTOR, list(range(LANES)))
+    return _lanes()(), lambda *_: ir.Constant(_VECTOR, list(range(LANES)))
 
 
 @instruction
@@ -95,36 +85,38 @@ def load(_: Any, array: Any, index: types.Integer) -> Any:
         pointer = builder.bitcast(address(context, builder, array, *arguments), _VECTOR.as_pointer())
         return builder.load(pointer, align=1)
 
-    return lanes(array, types.int64), generate
+    return _lanes()(array, types.int64), generate
 
 
 @instruction
-def even_bytes(_: Any, vector: LanesType) -> Any:
-    return lanes(lanes), lambda context, builder, _, arguments: builder.ashr(builder.shl(arguments[0], _BYTE), _BYTE)
+def even_bytes(_: Any, vector: types.Type) -> Any:
+    return _lanes()(_lanes()), lambda context, builder, _, arguments: builder.ashr(
+        builder.shl(arguments[0], _BYTE), _BYTE
+    )
 
 
 @instruction
-def odd_bytes(_: Any, vector: LanesType) -> Any:
-    return lanes(lanes), lambda context, builder, _, arguments: builder.ashr(arguments[0], _BYTE)
+def odd_bytes(_: Any, vector: types.Type) -> Any:
+    return _lanes()(_lanes()), lambda context, builder, _, arguments: builder.ashr(arguments[0], _BYTE)
 
 
 @instruction
-def store(_: Any, array: types.Array, index: types.Integer, vector: LanesType) -> Any:
+def store(_: Any, array: types.Array, index: types.Integer, vector: types.Type) -> Any:
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> Any:
         pointer = builder.bitcast(address(context, builder, array, *arguments[:2]), _VECTOR.as_pointer())
         builder.store(arguments[2], pointer, align=1)
         return context.get_dummy_value()
 
-    return types.void(array, types.int64, lanes), generate
+    return types.void(array, types.int64, _lanes()), generate
 
 
 @instruction
-def plus(_: Any, left: LanesType, right: LanesType) -> Any:
-    return lanes(lanes, lanes), lambda context, builder, _, arguments: builder.add(*arguments)
+def plus(_: Any, left: types.Type, right: types.Type) -> Any:
+    return _lanes()(_lanes(), _lanes()), lambda context, builder, _, arguments: builder.add(*arguments)
 
 
 @instruction
-def minus(_: Any, left: LanesType, right: LanesType) -> Any:
+def minus(_: Any, left: types.Type, right: types.Type) -> Any:
     """Subtract, stopping at zero. The lanes must not be negative."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
@@ -132,25 +124,25 @@ def minus(_: Any, left: LanesType, right: LanesType) -> Any:
         function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.usub.sat.v{LANES}i16")
         return builder.call(function, arguments)
 
-    return lanes(lanes, lanes), generate
+    return _lanes()(_lanes(), _lanes()), generate
 
 
 @instruction
-def larger(_: Any, left: LanesType, right: LanesType) -> Any:
-    return lanes(lanes, lanes), lambda context, builder, _, arguments: _larger(builder, *arguments)
+def larger(_: Any, left: types.Type, right: types.Type) -> Any:
+    return _lanes()(_lanes(), _lanes()), lambda context, builder, _, arguments: _larger(builder, *arguments)
 
 
 @instruction
-def shifted(_: Any, vector: LanesType, steps: types.Integer) -> Any:
+def shifted(_: Any, vector: types.Type, steps: types.Integer) -> Any:
     """Move every lane up by a constant number of steps (down, if negative), filling with zero."""
     if not isinstance(steps, types.IntegerLiteral):
         return None
     sources = [lane - steps.literal_value for lane in range(LANES)]
-    return lanes(lanes, steps), lambda context, builder, _, arguments: _pick(builder, arguments[0], sources)
+    return _lanes()(_lanes(), steps), lambda context, builder, _, arguments: _pick(builder, arguments[0], sources)
 
 
 @instruction
-def largest_below(_: Any, vector: LanesType) -> Any:
+def largest_below(_: Any, vector: types.Type) -> Any:
     """In each lane, the largest of the lanes below it. The lanes must not be negative."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
@@ -164,11 +156,11 @@ def largest_below(_: Any, vector: LanesType) -> Any:
             vector = _larger(builder, vector, up_within_halves(steps))
         return _larger(builder, up_within_halves(1), _pick(builder, vector, [-1] * half + [half - 1] * half))
 
-    return lanes(lanes), generate
+    return _lanes()(_lanes()), generate
 
 
 @instruction
-def only_between(_: Any, vector: LanesType, first: types.Integer, end: types.Integer) -> Any:
+def only_between(_: Any, vector: types.Type, first: types.Integer, end: types.Integer) -> Any:
     """Outside first <= lane < end, a loss that takes any score below zero."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
@@ -177,28 +169,28 @@ def only_between(_: Any, vector: LanesType, first: types.Integer, end: types.Int
         before_end = builder.icmp_signed("<", numbers, _filled(builder, arguments[2]))
         return builder.select(builder.and_(from_first, before_end), arguments[0], _RUINOUS)
 
-    return lanes(lanes, types.int64, types.int64), generate
+    return _lanes()(_lanes(), types.int64, types.int64), generate
 
 
 @instruction
-def largest(_: Any, vector: LanesType) -> Any:
+def largest(_: Any, vector: types.Type) -> Any:
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         signature = ir.FunctionType(_SCORE, [_VECTOR])
         function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.vector.reduce.smax.v{LANES}i16")
         return builder.sext(builder.call(function, arguments), ir.IntType(64))
 
-    return types.int64(lanes), generate
+    return types.int64(_lanes()), generate
 
 
 @instruction
-def lane_of(_: Any, vector: LanesType, value: types.Integer) -> Any:
+def lane_of(_: Any, vector: types.Type, value: types.Integer) -> Any:
     """The first lane with this value, or LANES."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         equal = builder.bitcast(builder.icmp_signed("==", arguments[0], _filled(builder, arguments[1])), _SCORE)
         return builder.zext(builder.cttz(equal, cgutils.false_bit), ir.IntType(64))
 
-    return types.int64(lanes, types.int64), generate
+    return types.int64(_lanes(), types.int64), generate
 
 
 @instruction

@@ -1,12 +1,13 @@
 """Seed words in a reduced alphabet, whose letters are groups of amino acids that often replace one another."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
 
-from rmotif.kernels.compiler import instruction, kernel
+from rmotif.kernels.compiler import cgutils, instruction, kernel, types
 from rmotif.kernels.vectors import address, splat
 from rmotif.search.alphabet import AMINO_ACIDS
 
