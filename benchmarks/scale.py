@@ -118,7 +118,8 @@ def by_size(bench: Bench, sizes: list[int], resumed_size: int) -> None:
             same = filecmp.cmp(bench.folder / "whole.tsv", bench.folder / "resumed.tsv", shallow=False)
             print(
                 f"Resuming {size:,} proteins, killed with {kept / size:.0%} stored: "
-                f"{resumed.seconds / run.seconds:.0%} of a whole run's time; the output {'is identical' if same else 'DIFFERS'}\n"
+                f"{resumed.seconds / run.seconds:.0%} of a whole run's time; "
+                f"the output {'is identical' if same else 'DIFFERS'}\n"
             )
     header = ("proteins", "seconds", "proteins/s", "CPU seconds", "peak memory", "stored bytes/protein")
     show(f"Gzipped FASTA to the database and a TSV, {bench.threads} threads", header, rows)

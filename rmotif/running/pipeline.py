@@ -40,7 +40,8 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
     with budget.arrow_threads(request.threads), impatient_stack() as files, ExitStack() as database:
         inputs = files.enter_context(open_inputs(() if request.genomes else request.files, request.genetic_code))
         require_database(path)
-        store: Store = database.enter_context(open_writer(path) if request.store else open_reader(path))
+        opener: Callable[[Path], AbstractContextManager[Store]] = open_writer if request.store else open_reader
+        store = database.enter_context(opener(path))
         _store_vocabularies(store, inputs, request)
         with ExitStack() as stages, ExitStack() as opening:
             connection = opening.enter_context(store.session(write=False))

@@ -83,6 +83,8 @@ def opening(path: Path) -> Iterator[None]:
     """Raises Busy if the file may open later."""
     try:
         yield
+    except duckdb.OutOfMemoryException as error:
+        raise MemoryError(str(error)) from error
     except duckdb.Error as error:
         message = str(error)
         if "lock" in message.replace(str(path), "") and (reason := _NO_LOCKS.search(message)):

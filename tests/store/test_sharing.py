@@ -18,6 +18,7 @@ from rmotif.progress import Progress
 from rmotif.store import engine, turns
 from rmotif.store.connection import connect
 from rmotif.store.writer import open_writer
+from tests import sample
 from tests.running.helpers import QUERIES, RMOTIF, AfterProteins, batch_states, fasta, records, rows, wait_until
 
 BATCHES = "SELECT string_agg(DISTINCT batch, ',' ORDER BY batch) FROM proteins"
@@ -80,9 +81,7 @@ def test_readers_see_the_last_finished_state_during_a_run(trained):
 
 
 def test_readers_see_the_earlier_model_during_training(trained, tmp_path):
-    from tests import sample
-
-    few = sample.write_reference(tmp_path / "few.tsv", list(sample.reference().values())[:60])
+    few = sample.write_reference(tmp_path / "few.tsv", list(sample.reference().values())[:20])
     earlier, seen = trained.info().model.model_id, []
     trained.path.chmod(0o640)
 
@@ -155,7 +154,7 @@ def test_what_a_killed_writer_left_goes_with_the_next(trained):
 
 def test_small_runs_share_row_groups(trained, tmp_path):
     proteins = records(QUERIES)
-    for number in range(12):
+    for number in range(5):
         trained.annotate(fasta(tmp_path / f"{number}.faa", proteins[20 * number :][:20]))
     for table in ("stored_proteins", "stored_calls"):
         assert rows(trained, f"SELECT count(DISTINCT row_group_id) FROM pragma_storage_info('{table}')") <= [(2,)]

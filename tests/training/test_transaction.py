@@ -18,7 +18,7 @@ class Reached(Exception):
 
 @pytest.fixture
 def few(tmp_path):
-    return sample.write_reference(tmp_path / "few.tsv", list(sample.reference().values())[:40])
+    return sample.write_reference(tmp_path / "few.tsv", list(sample.reference().values())[:20])
 
 
 @pytest.fixture
@@ -56,10 +56,10 @@ def test_non_enzymes_are_declared_once_and_a_changed_reference_is_noticed(empty,
     assert main(["train", str(few), str(others), "--non-enzymes", "--db", str(empty.path)]) == 0
     assert not is_said_to_be_behind()
     empty.load(
-        sample.write_reference(tmp_path / "new.tsv", list(sample.reference().values())[40:42]), batch="reference"
+        sample.write_reference(tmp_path / "new.tsv", list(sample.reference().values())[20:22]), batch="reference"
     )
     assert is_said_to_be_behind()
-    assert empty.train().proteins == 45
+    assert empty.train().proteins == 25
     assert not is_said_to_be_behind()
 
 
