@@ -21,7 +21,7 @@ class Budget:
     threads: int
     model_bytes: int
     database_bytes: int
-    chunks_in_flight: int  # The most that may be out on a cluster.
+    chunks_in_flight: int  # The most that may be out on a cluster, or wait to be stored.
 
     @property
     def depth(self) -> int:

@@ -150,7 +150,7 @@ def _drain(
                 calls = run.stored_calls(job.chunk)
                 done.resumed += len(job.chunk)
             elif run:
-                run.keep(job.chunk, annotated)
+                run.keep(job.chunk, annotated, feeds.budget.chunks_in_flight)
             output.write(job.chunk, calls, name)
             done.add(calls, len(job.chunk))
             chunks, expected = chunks + 1, job.expected

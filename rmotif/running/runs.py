@@ -58,10 +58,10 @@ class Run(ABC):
             rows = connection.sql(statement("running/chunk_calls"), params=span).to_arrow_table()
         return rows.select(CALLS.names).cast(CALLS).sort_by(ORDER)
 
-    def keep(self, chunk: Chunk, annotated: Annotated | None) -> None:
-        """The last chunk waits for `finish`. A session costs more in a huge database, and then takes several."""
+    def keep(self, chunk: Chunk, annotated: Annotated | None, room: int = 1) -> None:
+        """The last chunk waits for `finish`. A session costs more in a huge database, so up to `room` share one."""
         self._held.append((chunk, annotated))
-        at_once = min(1 + (self._stored_before + self.done) // _CALLS_PER_CHUNK_HELD, _MOST_HELD)
+        at_once = min(1 + (self._stored_before + self.done) // _CALLS_PER_CHUNK_HELD, _MOST_HELD, room)
         if len(self._held) >= at_once and not chunk.is_last:
             self._save()
 
@@ -175,9 +175,9 @@ class StreamRun(Run):
         rows = self._connection.execute(query, [self.checkpoint.batch_key]).fetchall() if self.checkpoint else []
         self.digests = [digest for (digest,) in rows]  # Of the chunks that an interrupted run has stored.
 
-    def keep(self, chunk: Chunk, annotated: Annotated | None) -> None:
+    def keep(self, chunk: Chunk, annotated: Annotated | None, room: int = 1) -> None:
         self._cut_back(chunk.number, chunk.first_ordinal)
-        super().keep(chunk, annotated)
+        super().keep(chunk, annotated, room)
 
     def finish(self, chunks: int, proteins: int) -> str:
         self._cut_back(chunks, proteins)

@@ -42,9 +42,11 @@ class Writer:
                 if is_outermost or (write and not self._writable):
                     self._attach(self.path, write)
                 if not self._is_upgraded and upgrading.is_needed(self.connection, self.path):
-                    if not self._writable:
+                    if not write:
                         self._attach(self.path, True)
                     upgrading.upgrade(self.connection, self.path)
+                    if not write:
+                        self._attach(self.path, False)
                 self._is_upgraded = True
                 yield self.connection
             finally:
@@ -134,7 +136,8 @@ class Writer:
                 shutil.chown(draft, group=before.st_gid)
             shutil.copymode(file, draft)
             with self.session():
-                if file.stat().st_mtime_ns != before.st_mtime_ns or Path(f"{file}.wal").exists():
+                log = Path(f"{file}.wal")
+                if file.stat().st_mtime_ns != before.st_mtime_ns or (log.exists() and log.stat().st_size):
                     raise RmotifError(f"Another program changed {self.path} meanwhile. Run the command again.")
                 if os.name == "nt":  # An open file cannot be replaced there.
                     self._detach()

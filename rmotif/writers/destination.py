@@ -1,5 +1,6 @@
 """Where output goes: a file that appears whole or not at all, a pipe, or standard output."""
 
+import errno
 import glob
 import os
 import platform
@@ -111,7 +112,7 @@ def open_output(destination: Path | None) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with ExitStack() as stack:
+    with _naming_a_full_disk(destination), ExitStack() as stack:
         file: BinaryIO = stack.enter_context(
             destination.open("ab") if _is_stream(destination) else stack.enter_context(_staged(destination)).open("wb")
         )
@@ -120,6 +121,16 @@ def open_output(destination: Path | None) -> Iterator[BinaryIO]:
 
             file = cast(BinaryIO, stack.enter_context(xopen(file, "wb", format=compression, threads=0)))
         yield file
+
+
+@contextmanager
+def _naming_a_full_disk(destination: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise RmotifError(f"Cannot write {destination}: the disk is full.") from error
+        raise
 
 
 @contextmanager
