@@ -37,7 +37,7 @@ def parse_blocks(source: Source, parse: Callable[[B], R], blocks: Iterable[B]) -
             raise source.unreadable(what, error, line) from None
 
     for result, left_out in in_order(work, blocks):
-        source.left_out += left_out
+        source.left_out.update(+left_out)
         yield result
 
 

@@ -83,6 +83,11 @@ def places_of(data: np.ndarray, character: str) -> np.ndarray:
 
 def slices(data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> pa.Array:
     """The text between each start and its stop, which ascend."""
+    sizes = stops - starts
+    bounds = np.append(0, np.cumsum(sizes)).astype(np.int32)
+    if bounds[-1] < len(data) // 32:  # Arrow's `take` would first make room for the gaps too.
+        text = data.take(np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1]))
+        return pa.StringArray.from_buffers(len(starts), pa.py_buffer(bounds), pa.py_buffer(text))
     offsets = np.zeros(2 * len(starts) + 1, np.int32)
     offsets[1::2], offsets[2::2] = starts, stops
     with_gaps = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))

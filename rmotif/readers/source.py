@@ -6,8 +6,9 @@ import os
 import sys
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -26,11 +27,13 @@ MAX_RECORD_BYTES = 32 << 20
 TOO_LARGE = (
     f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. If it is DNA, call genes and pass the proteins."
 )
-_WORTH_A_HEAD_START, _HEAD_START_BYTES = 8 << 20, 32 << 20
+_WORTH_READING_EARLY = 8 << 20
+_BLOCKS_AHEAD = 24
+_KEPT_BY_MALLOC = 31 << 20
 _FLAWS_SHOWN = 3
 _HEAD_BYTES = 1 << 17
 _PIECE = 1 << 20
-_PIECES_PER_BLOCK = 6  # A block is worked on as arrays, where each call has a fixed cost.
+_PIECES_PER_BLOCK = 10  # A block is worked on as arrays, where each call has a fixed cost.
 
 
 class _Counted(io.RawIOBase):
@@ -65,36 +68,6 @@ class _Guarded(_Counted):
             raise InputError(self._name, problem) from error
 
 
-class _HeadStart:
-    """Takes the first Columns from a reader on another thread."""
-
-    def __init__(self, reader: Iterator[Any]) -> None:
-        self._reader, self._is_wanted = reader, True
-        self._early: deque[Any] = deque()
-        pool = ThreadPoolExecutor(1)
-        self._taking = pool.submit(self._take)
-        pool.shutdown(wait=False)
-
-    def stop(self) -> None:
-        self._is_wanted = False
-        wait([self._taking])
-
-    def records(self) -> Iterator[Any]:
-        self.stop()
-        while self._early:
-            yield self._early.popleft()
-        self._taking.result()
-        yield from self._reader
-
-    def _take(self) -> None:
-        size = 0
-        for columns in self._reader:
-            self._early.append(columns)
-            size += columns.records.nbytes
-            if size > _HEAD_START_BYTES or not self._is_wanted:
-                return
-
-
 class Source:
     """Recognised when made, and read once. Readers note here what they learn of the file as a whole."""
 
@@ -114,7 +87,8 @@ class Source:
         self.lacks_ec_column = False
         self.unended_line: int | None = None  # The last line, if the file stops without a line ending.
         self._handles = ExitStack()
-        self._head_start: _HeadStart | None = None
+        self._early: Iterator[Any] | None = None
+        self._pool: ThreadPoolExecutor | None = None
         self._stream: io.BufferedReader | None = None
         try:
             self.head = next(self._decoded(io.BytesIO(self.stream.peek()), _HEAD_BYTES), b"").decode()
@@ -143,13 +117,23 @@ class Source:
 
     def read(self) -> Iterator[Any]:
         """The records, from the format's reader."""
-        head_start, self._head_start = self._head_start, None
-        return head_start.records() if head_start else self._read()
+        early, self._early = self._early, None
+        return early or self._read()
 
     def read_early(self) -> None:
-        """Begin on a large file of proteins now, while the caller creates a database or waits for one."""
-        if self.format.in_columns and (self.size or 0) > _WORTH_A_HEAD_START and granted_threads() > 1:
-            self._head_start = _HeadStart(self._read())
+        """Begin on a large file of proteins now, and keep ahead of a caller who creates a database and fills it."""
+        if not (self.format.in_columns and (self.size or 0) > _WORTH_READING_EARLY and granted_threads() > 1):
+            return
+        self._pool = pool = ThreadPoolExecutor(1)
+        ask = partial(pool.submit, next, self._read(), None)
+        asked = deque(ask() for _ in range(_BLOCKS_AHEAD))
+
+        def answers() -> Iterator[Any]:
+            while (columns := asked.popleft().result()) is not None:
+                asked.append(ask())
+                yield columns
+
+        self._early = answers()
 
     def record_ended(self) -> None:
         self._guard.count = 0
@@ -162,6 +146,8 @@ class Source:
 
     def utf8(self, size: int | None = None) -> Iterator[bytes]:
         """The text in UTF-8, a block at a time, with every kind of line ending as a newline."""
+        # Once glibc has freed so much at once, it reuses the blocks' memory, and does not ask for fresh pages each time.
+        bytes(_KEPT_BY_MALLOC)
         return self._decoded(self.stream, size or _PIECES_PER_BLOCK * _PIECE)
 
     def blocks(
@@ -232,8 +218,8 @@ class Source:
             raise self.unreadable(what, error, line) from error
 
     def close(self) -> None:
-        if self._head_start:
-            self._head_start.stop()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
         self._handles.close()
         self._stream = None
 

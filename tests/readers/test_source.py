@@ -25,9 +25,9 @@ def test_a_second_encoding_further_down_is_named(write):
     source.close()
 
 
-@pytest.mark.parametrize("held", [1, 1 << 30])
-def test_a_head_start_changes_neither_the_records_nor_the_place_of_an_error(write, monkeypatch, held):
-    for name, value in {"_PIECE": 500, "_WORTH_A_HEAD_START": 0, "_HEAD_START_BYTES": held}.items():
+@pytest.mark.parametrize("ahead", [1, 100])
+def test_reading_early_changes_neither_the_records_nor_the_place_of_an_error(write, monkeypatch, ahead):
+    for name, value in {"_PIECE": 500, "_WORTH_READING_EARLY": 0, "_BLOCKS_AHEAD": ahead}.items():
         monkeypatch.setattr(f"rmotif.readers.source.{name}", value)
     source, ids = Source(write("".join(FLAT.replace("P00001;", f"P{i};") for i in range(20)) + FLAT[:-9])), []
     source.read_early()

@@ -6,6 +6,7 @@ Most of an entry is references and cross-references, of which only the first let
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,7 @@ from rmotif.readers.columns import (
     Items,
     before,
     between,
+    captured,
     filled,
     mask,
     parsed,
@@ -163,7 +165,7 @@ def _sequences(entries: _Entries, titles: pa.Array) -> pa.Array:
 
 
 def _organisms(entries: _Entries) -> tuple[list[Organism], pa.Array]:
-    taxa = pc.ascii_rtrim(before(before(between(entries.joined("OX"), "TaxID=", " "), ","), "{"), ";")
+    taxa = captured(entries.joined("OX"), r"TaxID=(?P<x>[^ ,;{]*)")
     names = parsed(lambda name: uniprot.scientific_name(_EVIDENCE.sub("", name)), pa.string(), entries.joined("OS"))
     return uniprot.organisms(taxa, names, entries.texts(entries.lines("OC")).apply(pc.ascii_rtrim, ";."))
 
@@ -195,6 +197,7 @@ def _places(texts: pa.Array) -> pa.Array:
     return places
 
 
+@lru_cache(maxsize=1 << 14)
 def _unwrapped(text: str) -> str:
     """Lines are broken at spaces and after hyphens."""
     if "\n" not in text:
