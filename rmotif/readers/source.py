@@ -146,7 +146,7 @@ class Source:
 
     def utf8(self, size: int | None = None) -> Iterator[bytes]:
         """The text in UTF-8, a block at a time, with every kind of line ending as a newline."""
-        # Once glibc has freed so much at once, it reuses the blocks' memory, and does not ask for fresh pages each time.
+        # Once glibc has freed so much at once, it reuses the memory of blocks instead of asking for fresh pages.
         bytes(_KEPT_BY_MALLOC)
         return self._decoded(self.stream, size or _PIECES_PER_BLOCK * _PIECE)
 
