@@ -191,13 +191,12 @@ def estimate(bench: Bench, proteins: int) -> None:
     case.write(plain, round(FLAT_FILE_BYTES / plain.stat().st_size))
     with plain.open("rb") as source, xopen(bench.folder / "entries.dat.gz", "wb") as packed:
         shutil.copyfileobj(source, packed)
-    stages, stored = {}, {}
-    for name, file in (("FASTA", bench.fasta(proteins)), ("flat file", bench.folder / "entries.dat.gz")):
-        before = used_bytes(database := bench.fresh_database())
-        stages[name] = time_stages(database, file, bench.folder / "stages.tsv", bench.fast)
-        count = rmotif.open(database).sql("SELECT arg_max(proteins, loaded_at) FROM batches")[0][0].as_py()
-        stored[name] = (used_bytes(database) - before) / count
-    print(f"The flat file has {plain.stat().st_size / count:,.0f} bytes an entry.\n")
+    stages = {
+        name: time_stages(bench.fresh_database(), file, bench.folder / "stages.tsv", bench.fast)
+        for name, file in (("FASTA", bench.fasta(proteins)), ("flat file", bench.folder / "entries.dat.gz"))
+    }
+    entries = plain.read_bytes().count(b"\n//")
+    print(f"The flat file has {plain.stat().st_size / entries:,.0f} bytes an entry.\n")
     stages["flat file"] = replace(stages["flat file"], annotate=stages["FASTA"].annotate)
     rows = [(name, *(f"{1e6 * spent:.1f}" for spent in asdict(each).values())) for name, each in stages.items()]
     show("CPU microseconds a protein, on one thread", ("gzipped", *asdict(stages["FASTA"])), rows)

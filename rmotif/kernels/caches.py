@@ -24,14 +24,18 @@ def source_digest(module: str) -> str:
 
 
 def cache_roots() -> Iterator[Path]:
-    """In the order to try them. The last is for a container with no writable home."""
+    """The user's cache folder and, if that cannot be written, as in some containers, a temporary one."""
     if chosen := os.environ.get("RMOTIF_CACHE"):
-        yield Path(chosen).expanduser()
+        usual = Path(chosen).expanduser().absolute()
     else:
         from platformdirs import user_cache_path
 
-        if (usual := user_cache_path("rmotif")).is_absolute():  # It is not for a user without a home.
-            yield usual
+        usual = user_cache_path("rmotif")
+    if usual.is_absolute():  # It is not for a user without a home.
+        yield usual
+        nearest = next(folder for folder in (usual, *usual.parents) if os.access(folder, os.F_OK))
+        if nearest.is_dir() and os.access(nearest, os.W_OK):
+            return
     with suppress(OSError):
         user = os.getuid() if hasattr(os, "getuid") else 0
         private = Path(tempfile.gettempdir(), f"rmotif-cache-{user}")

@@ -40,6 +40,11 @@ def load(function: Callable[..., Any], signature: str, build: Callable[[], Compi
     return _linked(compiled)
 
 
+def prepare() -> None:
+    """Do ahead what the first `load` would."""
+    _target()
+
+
 def _roots() -> Iterator[Path]:
     yield Path(os.environ.get("NUMBA_CACHE_DIR") or PACKAGE / "__pycache__")
     yield from cache_roots()

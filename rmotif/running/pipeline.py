@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import duckdb
@@ -13,6 +14,7 @@ import pyarrow as pa
 from rmotif.calling.model import bytes_needed
 from rmotif.errors import InputError, RmotifError
 from rmotif.interrupts import plain_interrupts
+from rmotif.kernels import machine_code
 from rmotif.progress import Progress
 from rmotif.readers.inputs import Inputs, open_inputs
 from rmotif.resources import address_space_advice, usable_memory
@@ -40,6 +42,8 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
     with budget.arrow_threads(request.threads), impatient_stack() as files, ExitStack() as database:
         inputs = files.enter_context(open_inputs(() if request.genomes else request.files, request.genetic_code))
         require_database(path)
+        if request.threads > 1 and not request.cluster:
+            files.enter_context(ahead(_loading_the_search(), 1))
         opener: Callable[[Path], AbstractContextManager[Store]] = open_writer if request.store else open_reader
         store = database.enter_context(opener(path))
         _store_vocabularies(store, inputs, request)
@@ -87,6 +91,13 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
     return Summary(batch, model_id, done.proteins, done.statuses, done.resumed, seconds, written, fetch, genomes)
 
 
+def _loading_the_search() -> Iterator[None]:
+    """For another thread: this is Python's work, and opening the database is mostly not."""
+    import_module("rmotif.running.threads")
+    machine_code.prepare()
+    yield
+
+
 def _prepare(
     store: Store, connection: Connection, request: Request, memory: int, progress: Progress, stages: ExitStack
 ) -> Feeds:
@@ -127,7 +138,7 @@ def _open_engine(
     connection: Connection, request: Request, limits: budget.Budget, progress: Progress
 ) -> AbstractContextManager[Engine]:
     if not request.cluster:
-        from rmotif.running.threads import open_threads  # Numba is slow to import, and the input is read meanwhile.
+        from rmotif.running.threads import open_threads
 
         return open_threads(connection, limits, request.fast)
     from rmotif.running.cluster import open_cluster

@@ -16,7 +16,6 @@ def folder(trained, tmp_path, monkeypatch):
     (root := tmp_path / "shared").mkdir()
     root.chmod(0o2770)
     monkeypatch.setenv("RMOTIF_CACHE", str(root))
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     before = os.umask(0o077)
     try:
         trained.annotate(QUERIES, store=False)
@@ -55,6 +54,7 @@ def test_a_copy_is_checked_once_and_a_warm_start_reads_nothing(trained, folder, 
 
 def test_a_temporary_folder_that_others_can_write_is_not_trusted(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setenv("RMOTIF_CACHE", str(QUERIES / "no folder fits under a file"))
     *usual, private = caches.cache_roots()
     private.chmod(0o777)
     assert list(caches.cache_roots()) == usual
