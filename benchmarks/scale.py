@@ -204,18 +204,9 @@ def estimate(bench: Bench, proteins: int) -> None:
     for name, each in stages.items():
         for cores in (1, 16, 256):
             rate, bound = ceiling(each, cores, 1 if name == "FASTA" else PARSING_THREADS)
-            rows.append(
-                (
-                    name,
-                    cores,
-                    f"{rate:,.0f}",
-                    f"{UNIPROTKB / rate / 3600:.1f}",
-                    bound,
-                    format_size(UNIPROTKB * stored[name]),
-                )
-            )
-    title = f"Estimate, not measured: {UNIPROTKB:,} proteins, if annotating scales with the cores"
-    show(title, ("format", "cores", "proteins/s", "hours", "bound by", "database"), rows)
+            rows.append((name, cores, f"{rate:,.0f}", f"{UNIPROTKB / rate / 3600:.1f}", bound))
+    title = f"Estimate, not measured: {UNIPROTKB:,} proteins, if annotating scales and storing does not slow"
+    show(title, ("format", "cores", "proteins/s", "hours", "bound by"), rows)
 
 
 def ceiling(stages: Stages, cores: int, parsing_threads: int) -> tuple[float, str]:

@@ -5,7 +5,6 @@ import errno
 import gc
 import os
 import sys
-from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 

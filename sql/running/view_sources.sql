@@ -2,4 +2,4 @@
 SELECT
     json_extract_string(tree, '$..table_name') AS relations,
     json_extract_string(tree, '$..cte_map.map[*].key') AS own
-FROM (SELECT json_serialize_sql(unnest($1::VARCHAR[])) AS tree)
+FROM (SELECT json_serialize_sql(unnest($1::VARCHAR[])) AS tree) AS parsed
