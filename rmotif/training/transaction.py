@@ -16,7 +16,7 @@ from rmotif.resources import address_space_advice, format_size, granted_threads,
 from rmotif.rules.mining import store_transactions
 from rmotif.store import names
 from rmotif.store.calibration import caveat
-from rmotif.store.engine import scratch_within, transaction
+from rmotif.store.engine import Connection, scratch_within, transaction
 from rmotif.store.loading import load_inputs
 from rmotif.store.non_enzymes import confirm, open_question
 from rmotif.store.statements import statement
@@ -30,7 +30,8 @@ _TOO_SMALL = (
 )
 _SECONDS = 120  # Roughly what it takes, and so what a copy of the database may cost that keeps it readable meanwhile.
 _PROGRAM_BYTES = 600_000_000
-_BYTES_PER_RESIDUE = 16  # At the peak, outside DuckDB.
+_BYTES_PER_RESIDUE = 19  # At the peak, outside DuckDB.
+_BYTES_PER_THREAD = 150_000_000  # Of DuckDB's, which it cannot spill.
 _LEAST_FOR_DUCKDB, _ENOUGH_FOR_DUCKDB = 300_000_000, 1_000_000_000
 
 
@@ -59,14 +60,13 @@ def train(
     memory: str | int | None = None,
     non_enzymes: bool = False,
 ) -> TrainingSummary:
-    started, granted = time.monotonic(), usable_memory(memory)
+    started, granted, threads = time.monotonic(), usable_memory(memory), int(threads or granted_threads())
     _require_memory(granted, 0)
     with ExitStack() as stack:
         inputs = stack.enter_context(open_inputs(files))
         writer = stack.enter_context(open_writer(path))
         connection = stack.enter_context(writer.at_length(_SECONDS))
-        connection.execute(f"SET threads = {int(threads or granted_threads())}")
-        connection.execute(f"SET memory_limit = '{_for_duckdb(granted, 0)}B'")
+        _limit(connection, *_for_duckdb(granted, 0, threads))
         with _out_of_memory_explained(granted), transaction(connection), ExitStack() as if_unfinished:
             if files:
                 load_inputs(connection, inputs, REFERENCE, replace=True, progress=progress)
@@ -77,15 +77,16 @@ def train(
                 raise RmotifError(question)
             residues, fingerprint = connection.execute(statement("running/reference_size")).fetchall()[0]
             _require_memory(granted, residues)
-            connection.execute(f"SET memory_limit = '{_for_duckdb(granted, residues)}B'")
+            _limit(connection, *_for_duckdb(granted - _BYTES_PER_RESIDUE * residues // 2, residues, threads))
             proteins = read_reference(connection, settings)
 
             from rmotif.calling import cache  # These need numba, which the demo first sets compiling on another core.
             from rmotif.calling.model import store_model
             from rmotif.training.trainer import trainer
 
+            at_the_peak, threads = _for_duckdb(granted - _BYTES_PER_RESIDUE * residues, residues, threads)
             learner = trainer(connection, settings, threads, progress)
-            with small_cache(connection), scratch_within(_for_duckdb(granted, residues), writer.folder):
+            with small_cache(connection), scratch_within(at_the_peak, writer.folder):
                 model, library, transactions, calibrated, clades_held_out = learner.train(proteins)
             with progress.task("Storing the model"):
                 cache.write(model.model_id, model.tables, library)
@@ -114,10 +115,14 @@ def _require_memory(granted: int, residues: int) -> None:
         )
 
 
-def _for_duckdb(granted: int, residues: int) -> int:
-    """For each connection, of which one works at a time. More than it has use for would only be filled with cache."""
-    spare = granted - _PROGRAM_BYTES - _BYTES_PER_RESIDUE * residues
-    return min(spare, max(_ENOUGH_FOR_DUCKDB, 4 * residues))
+def _for_duckdb(free: int, residues: int, threads: int) -> tuple[int, int]:
+    """Bytes and threads for a connection, of which one works at a time. More memory would only be filled with cache."""
+    memory = min(free - _PROGRAM_BYTES, max(_ENOUGH_FOR_DUCKDB, 5 * residues, _BYTES_PER_THREAD * threads))
+    return memory, min(threads, memory // _BYTES_PER_THREAD)
+
+
+def _limit(connection: Connection, memory: int, threads: int) -> None:
+    connection.execute(f"SET threads = {threads}; SET memory_limit = '{memory}B'")
 
 
 @contextmanager
