@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 
 T = TypeVar("T")
 
-IN_CACHE = 1 << 19  # Bytes.
 NO_TEXT = pa.scalar(None, pa.string())
 
 
@@ -70,15 +69,6 @@ def refuse(is_bad: pa.Array | np.ndarray, problem: str, values: pa.Array | None 
 
 def mask(flags: pa.Array) -> np.ndarray:
     return (flags.fill_null(False) if flags.null_count else flags).to_numpy(zero_copy_only=False)
-
-
-def places_of(data: np.ndarray, character: str) -> np.ndarray:
-    """Where this character is. Found a part at a time and packed as bits, which stay in the CPU's cache."""
-    parts = [np.packbits(data[at : at + IN_CACHE] == ord(character)) for at in range(0, len(data) + 1, IN_CACHE)]
-    bits = np.concatenate(parts)
-    groups = np.flatnonzero(bits != 0)
-    found = np.flatnonzero(np.unpackbits(bits.take(groups)).view(bool))
-    return 8 * groups.take(found >> 3) + (found & 7)
 
 
 def slices(data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> pa.Array:

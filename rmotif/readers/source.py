@@ -18,7 +18,6 @@ import numpy as np
 from xopen import xopen
 
 from rmotif.errors import InputError
-from rmotif.readers.columns import IN_CACHE
 from rmotif.readers.formats import recognise
 from rmotif.readers.openings import Format
 from rmotif.resources import granted_threads
@@ -30,6 +29,7 @@ TOO_LARGE = (
 _WORTH_READING_EARLY = 8 << 20
 _BLOCKS_AHEAD = 24
 _KEPT_BY_MALLOC = 31 << 20
+_IN_CACHE = 1 << 19
 _FLAWS_SHOWN = 3
 _HEAD_BYTES = 1 << 17
 _PIECE = 1 << 20
@@ -271,7 +271,7 @@ def _read_whole_characters(stream: BinaryIO, size: int) -> Iterator[bytes]:
 
 def newlines(text: bytes | memoryview) -> int:
     data = np.frombuffer(text, np.uint8)
-    return sum(int(np.count_nonzero(data[at : at + IN_CACHE] == ord("\n"))) for at in range(0, len(data), IN_CACHE))
+    return sum(int(np.count_nonzero(data[at : at + _IN_CACHE] == ord("\n"))) for at in range(0, len(data), _IN_CACHE))
 
 
 def as_text(blocks: Iterable[tuple[int, memoryview]]) -> Iterator[tuple[int, str]]:

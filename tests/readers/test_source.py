@@ -27,8 +27,10 @@ def test_a_second_encoding_further_down_is_named(write):
 
 @pytest.mark.parametrize("ahead", [1, 100])
 def test_reading_early_changes_neither_the_records_nor_the_place_of_an_error(write, monkeypatch, ahead):
-    for name, value in {"_PIECE": 500, "_WORTH_READING_EARLY": 0, "_BLOCKS_AHEAD": ahead}.items():
+    for name, value in {"_WORTH_READING_EARLY": 0, "_BLOCKS_AHEAD": ahead}.items():
         monkeypatch.setattr(f"rmotif.readers.source.{name}", value)
+    for name in ("_SIFTED_AT_ONCE", "_PARSED_AT_ONCE"):
+        monkeypatch.setattr(f"rmotif.readers.uniprot.flat.{name}", 1000)
     source, ids = Source(write("".join(FLAT.replace("P00001;", f"P{i};") for i in range(20)) + FLAT[:-9])), []
     source.read_early()
     with pytest.raises(InputError, match=f"line {20 * FLAT.count(chr(10)) + 1}:"):

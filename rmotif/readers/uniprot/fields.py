@@ -68,9 +68,9 @@ def hit_lists(entries: Items, count: int) -> pa.Array:
     return Items(hits, entries.rows).lists(count)
 
 
-def organisms(taxa: pa.Array, names: pa.Array, lineages: Items) -> tuple[list[Organism], pa.Array]:
-    """The distinct ones, and which of them each entry has."""
-    return each_distinct(_organism, taxa, names, lineages.joined(len(taxa), "; "))
+def organisms(taxa: pa.Array, names: pa.Array, lineages: pa.Array) -> tuple[list[Organism], pa.Array]:
+    """The distinct ones, and which of them each entry has. A lineage has `; ` between its names."""
+    return each_distinct(_organism, taxa, names, lineages)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,13 +5,15 @@ Most of an entry is references and cross-references, of which only the first let
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rmotif.errors import InputError
+from rmotif.kernels.arrays import frozen
 from rmotif.readers.blocks import parse_blocks
 from rmotif.readers.columns import (
     NO_TEXT,
@@ -23,17 +25,20 @@ from rmotif.readers.columns import (
     filled,
     mask,
     parsed,
-    places_of,
     refuse,
-    slices,
     whole_numbers,
-    without,
 )
 from rmotif.readers.records import Columns, Organism, records_table
 from rmotif.readers.source import Source
 from rmotif.readers.uniprot import fields as uniprot
+from rmotif.readers.uniprot import sifting
+from rmotif.readers.uniprot.sifting import END, ENTRY, KIND, LINE, MARGIN, START, STOP
 
-_MARGIN = 5  # A line's code, and the blanks after it.
+_SIFTED_AT_ONCE, _PARSED_AT_ONCE = 2 << 20, 4 << 20
+_REACTION, _INTERPRO = "CC   -!- CATALYTIC", "DR   InterPro;"
+_SITES = [f"FT   {key} " for key in uniprot.SITE_KINDS]
+_OPENINGS = ["ID", "//", "SQ", "AC", "DE", "GN", "OS", "OC", "OX", _REACTION, _INTERPRO, *_SITES]
+_SIFTED = sifting.Openings.of(_OPENINGS)
 # The columns of a feature's first line: its key, then blanks and the location, or the old positions and note.
 _KEY_END, _OLD_START_DIGIT, _OLD_POSITIONS_END = 13, 19, 27
 _PLACE = r"^(?:(?P<isoform>[\w-]+):)?[<>?]?(?P<start>\d*)(?:(?P<range>\.\.| +)[<>?]?(?P<stop>\d*))?$"
@@ -42,100 +47,97 @@ _LINE_BREAK = re.compile(r"(-?) *\nFT +")
 
 
 def read(source: Source) -> Iterator[Columns]:
-    return parse_blocks(source, _columns, (_Entries(source, *block) for block in source.blocks(b"\nID   ")))
+    return parse_blocks(source, _columns, _blocks(source))
+
+
+def _blocks(source: Source) -> Iterator["_Entries"]:
+    """Sifted in parts that fit the CPU's cache, and parsed in larger blocks, each of which costs hundreds of calls."""
+    parts: list[tuple[np.ndarray, np.ndarray]] = []
+    size = 0
+    try:
+        for line, text in source.blocks(b"\nID   ", size=_SIFTED_AT_ONCE):
+            kept, found = _sifted(source, line, np.frombuffer(text, np.uint8))
+            found[:, START : END + 1] += size
+            parts.append((kept, found))
+            if (size := size + len(kept)) > _PARSED_AT_ONCE:
+                yield _Entries(parts)
+                parts, size = [], 0
+    except InputError:
+        if size:  # These come first, and may have an error of their own.
+            yield _Entries(parts)
+        raise
+    if size:
+        yield _Entries(parts)
+
+
+def _sifted(source: Source, first_line: int, text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    kept, room = np.empty(len(text) + 1, np.uint8), np.empty((len(text) // 3 + 1, 6), np.int32)
+    count, line, start = sifting.sift(frozen(text), _SIFTED, kept, room)
+    found = room[:count].astype(np.int64)
+    found[:, LINE] += first_line
+    if count and found[-1, KIND] != sifting.LAST:
+        problem = "this entry stops before its `//`. If the file is cut short, download or copy it again."
+        raise source.error(problem, int(found[found[:, KIND] == sifting.FIRST][-1, LINE]))
+    if stray := text[start : start + 60].tobytes().decode(errors="replace").partition("\n")[0]:
+        raise source.error(
+            f"{stray!r} is in no entry. If the download failed, download or copy it again.", first_line + line
+        )
+    return kept[: found[-1, END] if count else 0].copy(), found
 
 
 class _Entries:
-    """Lines are told by their numbers in the block, and entries by theirs."""
-
-    def __init__(self, source: Source, first_line: int, text: memoryview) -> None:
-        self._source, self._first_line, self._text = source, first_line, text
+    def __init__(self, parts: list[tuple[np.ndarray, np.ndarray]]) -> None:
+        self.data = frozen(np.concatenate([kept for kept, _ in parts]))
+        self._found = np.concatenate([found for _, found in parts])
+        self._kinds = self._found[:, KIND].astype(np.int8)
+        self._found[:, ENTRY] = np.cumsum(self._kinds == sifting.FIRST) - 1
+        self.line_numbers = self.lines("ID")[LINE].copy()
+        self.count = len(self.line_numbers)
         self.left_out: Counter[str] = Counter()
 
-    def split(self) -> None:
-        """Left to the thread that parses the block."""
-        self.data = np.frombuffer(self._text, np.uint8)
-        self.stops = np.append(places_of(self.data, "\n"), len(self.data))
-        self.starts = np.append(0, self.stops[:-1] + 1)
-        self._codes = self._letters(self.starts, 0).astype(np.uint16) << 8 | self._letters(self.starts, 1)
-        self._initials = self._letters(self.starts, _MARGIN)
-        self.firsts, self.lasts = self.lines("ID"), self.lines("//")
-        self.count, self.line_numbers = len(self.firsts), self._first_line + self.firsts
-        self._refuse_loose_lines()
+    def lines(self, *openings: str) -> np.ndarray:
+        """What is noted of the lines with these openings, which are neighbours in _OPENINGS. A column for each."""
+        first = _OPENINGS.index(openings[0])
+        return self._found.take(
+            np.flatnonzero((self._kinds >= first) & (self._kinds < first + len(openings))), axis=0
+        ).T
 
-    def lines(self, code: str) -> np.ndarray:
-        return np.flatnonzero(self._have(code))
+    def texts(self, starts: np.ndarray, stops: np.ndarray, ending: str = "\0") -> pa.Array:
+        return self._gathered(starts, stops, np.arange(len(starts)), len(starts), ending, squeeze=False)
 
-    def opening(self, code: str, text: str) -> np.ndarray:
-        """The lines of this code that have this text after their margin."""
-        lines = np.flatnonzero(self._have(code) & (self._initials == ord(text[0])))
-        columns = _MARGIN + np.arange(len(text))
-        letters = self.data.take(self.starts[lines, None] + columns, mode="clip")
-        return lines[letters.view(f"S{len(text)}").ravel() == text.encode()]
+    def joined(self, opening: str) -> pa.Array:
+        """Each entry's lines with this opening, each with a space after it."""
+        lines = self.lines(opening)
+        return self._gathered(lines[START] + MARGIN, lines[END], lines[ENTRY], self.count, " ", squeeze=False)
 
-    def are_blank(self, lines: np.ndarray, column: int) -> np.ndarray:
-        return self._letters(self.starts[lines], column) == ord(" ")
-
-    def sections(self, code: str, openings: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The first lines of these comments or features, and the places where the indented lines under them end."""
-        found = np.sort(np.concatenate([self.opening(code, text) for text in openings]))
-        is_indented = self._have(code) & (self._initials == ord(" "))
-        lasts = np.flatnonzero(self._have(code)[:-1] & ~is_indented[1:])
-        return found, self.starts[lasts[np.searchsorted(lasts, found)] + 1]
-
-    def texts(self, lines: np.ndarray, start: int | np.ndarray = _MARGIN, stop: np.ndarray | None = None) -> Items:
-        """Of each line from the column `start`, up to its end or to the place `stop` in the block."""
-        stop = self.stops[lines] if stop is None else np.minimum(stop, len(self.data))
-        texts = slices(self.data, np.minimum(self.starts[lines] + start, stop), stop)
-        return Items(pc.ascii_trim_whitespace(texts), np.searchsorted(self.lasts, lines))
-
-    def joined(self, code: str) -> pa.Array:
-        """Each entry's lines of this code, each with a space after it."""
-        return pc.binary_join_element_wise(self.texts(self.lines(code)).joined(self.count, " "), "", " ")
+    def sequences(self) -> pa.Array:
+        headers = self.lines("SQ")
+        return self._gathered(headers[STOP], headers[END], headers[ENTRY], self.count, "\0", squeeze=True)
 
     def place(self, row: int) -> tuple[str, int]:
         return "this entry", int(self.line_numbers[row])
 
-    def _have(self, code: str) -> np.ndarray:
-        return self._codes == int.from_bytes(code.encode())
-
-    def _letters(self, starts: np.ndarray, column: int) -> np.ndarray:
-        return self.data[min(column, len(self.data) - 1) :].take(starts, mode="clip")
-
-    def _refuse_loose_lines(self) -> None:
-        ended = np.zeros(self.count + 1, bool)
-        ended[np.searchsorted(self.firsts, self.lasts)] = True
-        if not ended[1:].all():
-            problem = "this entry stops before its `//`. If the file is cut short, download or copy it again."
-            raise self._source.error(problem, int(self.line_numbers[np.argmin(ended[1:])]))
-        self.lasts = self.lasts[np.searchsorted(self.lasts, self.firsts)]
-        after, up_to = np.append(0, self.lasts + 1), np.append(self.firsts, len(self.starts))
-        for gap in np.flatnonzero(after < up_to):
-            text = bytes(self._text[self.starts[after[gap]] : self.stops[up_to[gap] - 1]])
-            if stray := re.search(rb"[^\s/\x1a].{0,60}", text):
-                found = stray[0].decode(errors="replace")
-                problem = f"{found!r} is in no entry. If the download failed, download or copy it again."
-                raise self._source.error(
-                    problem, self._first_line + int(after[gap]) + text.count(b"\n", 0, stray.start())
-                )
+    def _gathered(
+        self, starts: np.ndarray, stops: np.ndarray, rows: np.ndarray, count: int, ending: str, *, squeeze: bool
+    ) -> pa.Array:
+        text = np.empty(int(np.maximum(stops - starts, 0).sum()) + len(starts) + 1, np.uint8)
+        bounds = np.zeros(count + 1, np.int32)
+        spans = (np.array(each, np.int32) for each in (starts, stops, rows))
+        sifting.gather(self.data, *spans, ord(ending), squeeze, text, bounds)
+        return pa.StringArray.from_buffers(count, pa.py_buffer(bounds), pa.py_buffer(text))
 
 
 def _columns(entries: _Entries) -> Columns:
-    entries.split()
-    count = entries.count
-    titles = entries.texts(entries.firsts).values
-    accessions = entries.texts(entries.lines("AC")).apply(before, ";").apply(filled).first(count)
+    count, titles, accessions = entries.count, entries.joined("ID"), filled(before(entries.joined("AC"), ";"))
     refuse(accessions.is_null(), "it has no AC line")
     names, genes = entries.joined("DE"), between(entries.joined("GN"), "Name=", "; ")
     is_named = pc.match_substring_regex(names, "^(?:Rec|Sub)Name: Full=")
     old_names = pc.if_else(is_named, NO_TEXT, names)
     name = before(pc.binary_replace_slice(before(names, "; "), 0, len("RecName: Full="), ""), "{ECO:")
-    (comments, ends), references = entries.sections("CC", ["-!- CAT"]), entries.opening("DR", "InterPro;")
-    reactions = entries.texts(comments, stop=ends).joined(count, " ")
+    reactions, references = entries.joined(_REACTION), entries.lines(_INTERPRO)
     ecs = [uniprot.ecs_after("EC=", names), uniprot.ecs_after("(EC ", old_names), uniprot.ecs_after("EC=", reactions)]
-    hits = entries.texts(
-        references, len("DR   InterPro; "), entries.starts[references] + len("DR   InterPro; IPR000001")
-    )
+    starts = references[START] + len(_INTERPRO)
+    hits = Items(entries.texts(starts, np.minimum(starts + len(" IPR000001"), references[STOP])), references[ENTRY])
     records = records_table(
         protein_id=accessions,
         sequence=_sequences(entries, titles),
@@ -153,11 +155,8 @@ def _columns(entries: _Entries) -> Columns:
 
 
 def _sequences(entries: _Entries, titles: pa.Array) -> pa.Array:
-    headers, stops = entries.lines("SQ"), entries.starts[entries.lasts]
-    starts = stops.copy()
-    starts[np.searchsorted(entries.lasts, headers)] = entries.stops[headers]
-    sequences = without(slices(entries.data, starts, stops), b" \n")
-    stated = pc.ascii_ltrim_whitespace(pc.utf8_slice_codeunits(titles, -len("123456 AA."), -len(" AA.")))
+    sequences = entries.sequences()
+    stated = pc.ascii_ltrim_whitespace(pc.utf8_slice_codeunits(titles, -len("123456 AA. "), -len(" AA. ")))
     found, expected = pc.binary_length(sequences).to_numpy(), whole_numbers(stated).to_numpy()
     for row in np.flatnonzero(found != expected)[:1]:
         raise BadValue(f"its ID line says {expected[row]} residues and it has {found[row]}", row)
@@ -167,22 +166,22 @@ def _sequences(entries: _Entries, titles: pa.Array) -> pa.Array:
 def _organisms(entries: _Entries) -> tuple[list[Organism], pa.Array]:
     taxa = captured(entries.joined("OX"), r"TaxID=(?P<x>[^ ,;{]*)")
     names = parsed(lambda name: uniprot.scientific_name(_EVIDENCE.sub("", name)), pa.string(), entries.joined("OS"))
-    return uniprot.organisms(taxa, names, entries.texts(entries.lines("OC")).apply(pc.ascii_rtrim, ";."))
+    return uniprot.organisms(taxa, names, pc.ascii_rtrim(entries.joined("OC"), ";. "))
 
 
 def _features(entries: _Entries) -> uniprot.Features:
-    lines, ends = entries.sections("FT", uniprot.SITE_KINDS)
-    starts, stops = entries.starts[lines], entries.stops[lines]
-    keys = entries.texts(lines, stop=starts + _KEY_END)
-    is_old = ~entries.are_blank(lines, _OLD_START_DIGIT)
+    lines = entries.lines(*_SITES)
+    starts, stops, rows = lines[START], lines[STOP], lines[ENTRY]
+    is_old = entries.data[np.minimum(starts + _OLD_START_DIGIT, stops - 1)] != ord(" ")
     place_ends = np.where(is_old, np.minimum(starts + _OLD_POSITIONS_END, stops), stops)
-    isoforms, firsts, is_range, lasts = entries.texts(lines, _KEY_END, place_ends).apply(_places).values.flatten()
-    rests = slices(entries.data, place_ends, ends)
+    places = Items(entries.texts(starts + _KEY_END, place_ends), rows).apply(_places)
+    isoforms, firsts, is_range, lasts = places.values.flatten()
+    rests = entries.texts(place_ends, lines[END], "\n")
     qualifiers = pc.if_else(is_old, NO_TEXT, rests)
     old_notes = before(pc.ascii_trim_whitespace(pc.if_else(is_old, rests, NO_TEXT)), "{ECO:")
     return uniprot.Features(
-        keys.rows,
-        uniprot.kinds_of(keys.values, uniprot.SITE_KINDS),
+        rows,
+        pa.array(uniprot.SITE_KINDS.values()).take(lines[KIND] - _OPENINGS.index(_SITES[0])),
         isoforms,
         filled(firsts),
         filled(pc.if_else(mask(filled(is_range).is_valid()) | is_old, lasts, firsts)),

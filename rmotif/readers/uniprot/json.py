@@ -53,7 +53,7 @@ def _columns(entries: Records) -> Columns:
         hits=uniprot.hit_lists(entries.where("uniProtKBCrossReferences", "id", "database", "InterPro"), count),
     )
     organism = entries.first("organism/taxonId"), entries.first("organism/scientificName")
-    organisms, choices = uniprot.organisms(*organism, entries.all("organism/lineage"))
+    organisms, choices = uniprot.organisms(*organism, entries.all("organism/lineage").joined(count, "; "))
     return Columns(records.filter(is_active), organisms, choices.filter(is_active))
 
 

@@ -49,7 +49,7 @@ def _columns(entries: Records) -> Columns:
     )
     taxa = entries.where("organism/dbReference", "@id", "@type", "NCBI Taxonomy").first(count)
     names = entries.where("organism/name", "", "@type", "scientific").first(count)
-    return Columns(records, *uniprot.organisms(taxa, names, entries.all("organism/lineage/taxon")))
+    return Columns(records, *uniprot.organisms(taxa, names, entries.all("organism/lineage/taxon").joined(count, "; ")))
 
 
 def _features(entries: Records) -> uniprot.Features:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rmotif.bundled import SAMPLE
 from rmotif.errors import InputError
-from rmotif.readers import source
+from rmotif.readers.uniprot import flat
 from rmotif.readers.uniprot.fields import SITE_KINDS
 from tests.readers.support import ENTRY, FLAT, LONG_NOTE, UNIPROT, A, read
 
@@ -119,9 +119,10 @@ def assert_agrees_with_biopython(file):
     }
 
 
-@pytest.mark.parametrize("piece", [500, 1 << 20])
+@pytest.mark.parametrize("piece", [2000, 1 << 20])
 def test_real_flat_entries_agree_with_biopython(monkeypatch, piece):
-    monkeypatch.setattr(source, "_PIECE", piece)
+    monkeypatch.setattr(flat, "_SIFTED_AT_ONCE", piece)
+    monkeypatch.setattr(flat, "_PARSED_AT_ONCE", 4 * piece)
     assert_agrees_with_biopython(SAMPLE / "entries.dat.gz")
 
 
@@ -173,9 +174,10 @@ def test_a_truncated_file_is_refused(write, format):
     ],
     ids=["length", "accession", "EC", "position", "taxon", "unended", "error text"],
 )
-@pytest.mark.parametrize("piece", [100, 1 << 20])
+@pytest.mark.parametrize("piece", [600, 1 << 20])
 def test_the_first_damaged_entry_names_its_line(write, monkeypatch, damaged, message, piece):
-    monkeypatch.setattr(source, "_PIECE", piece)
+    monkeypatch.setattr(flat, "_SIFTED_AT_ONCE", piece)
+    monkeypatch.setattr(flat, "_PARSED_AT_ONCE", 4 * piece)
     with pytest.raises(InputError, match=message) as error:
         read(write(FLAT * 5 + damaged + FLAT * 2 + damaged + FLAT))
     assert error.value.line == 5 * FLAT.count("\n") + 1
