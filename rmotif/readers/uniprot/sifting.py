@@ -59,7 +59,7 @@ def _line_end(text: np.ndarray, at: int) -> int:
 
 @kernel
 def _kind(text: np.ndarray, start: int, stop: int, openings: Openings) -> int:
-    kind = np.int64(openings.first_kinds[text[start], text[start + 1]])
+    kind: Any = np.int64(openings.first_kinds[text[start], text[start + 1]])
     while kind >= 0 and openings.texts[kind, 0] == text[start] and openings.texts[kind, 1] == text[start + 1]:
         at = 2
         while openings.texts[kind, at] and start + at < stop and openings.texts[kind, at] == text[start + at]:
