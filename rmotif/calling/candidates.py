@@ -10,7 +10,19 @@ _MIN_REGION_SHARE = 0.3  # Of a label's columns, or of the hit if that is shorte
 _MIN_SCORE_SHARE = 0.4  # Of the best score in its region, for a label to be worth weighing.
 
 # `hit` has the best score of the label's hits, and `nearest` the most similar member; -1 if it has none.
-_PLACES = ("query", "label", "hit", "nearest", "start", "end", "region_width", "region_aligned", "cut_off", "fragment")
+_PLACES = (
+    "query",
+    "label",
+    "hit",
+    "nearest",
+    "start",
+    "end",
+    "region_start",
+    "region_width",
+    "region_aligned",
+    "cut_off",
+    "fragment",
+)
 _SIDES = ("own", "second", "rival", "decoy")  # The best and next supporter, other enzyme and non-enzyme.
 CANDIDATE = np.dtype(
     [(name, np.int32) for name in _PLACES]
@@ -140,7 +152,7 @@ def _collect(
 @kernel
 def _locate(segments: np.ndarray, start: int, end: int, candidate: np.void) -> None:
     """Find the part of the query that aligns to these columns."""
-    candidate["region_width"] = end - start
+    candidate["region_start"], candidate["region_width"] = start, end - start
     for segment in segments:
         shared = overlap(segment[1], segment[1] + segment[2], start, end)
         if shared:

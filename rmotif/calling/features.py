@@ -83,7 +83,8 @@ def as_fragments(features: dict[str, np.ndarray], which: np.ndarray) -> dict[str
     if not which.any():
         return features
     changed = {
-        name: features[name] * ~which for name in ("region_cut_off", "too_short", "sites_missed", "length_ratio")
+        name: features[name] * ~which
+        for name in ("region_cut_off", "too_short", "sites_missed", "active_cut_off", "length_ratio")
     }
     changed |= {
         name: np.where(which, features["reach_covered"], features[name]) for name in ("region_covered", "core_covered")
@@ -127,6 +128,10 @@ class FeatureExtractor:
         self._families = np.maximum(np.bincount(family_labels.label, minlength=count), 1)
         with_others = np.bincount(family_labels.label, np.diff(family_labels.first)[family] > 1, count)
         self._of_label["ec_with_others"] = _share(with_others, self._families)
+        sites = library.sites
+        self._active = (np.repeat(library.alignments.first_column[:-1], np.diff(sites.first_site)) + sites.column)[
+            sites.active
+        ]
         self._widths = _padded(families["width"].to_numpy())
         subclasses = pc.replace_substring_regex(
             labels.names, r"(\.[^.]+)?\.[^.]+$" if labels.partial else r"\.[^.]+$", ""
@@ -187,9 +192,22 @@ class FeatureExtractor:
         features |= {name: values[candidates["label"]] for name, values in self._of_label.items()}
         features |= self._from_lineage(context, candidates, family) | self._from_siblings(candidates, features["votes"])
         features |= self._from_relatives(scan, candidates, features["region_covered"])
+        features["active_cut_off"] = self._active_cut_off(scan, candidates, lengths[query])
         features["length_ratio"] = has_hit * (_log(lengths[query]) - _log(self._widths[family]))
         features["supporter_share"] = _share(candidates["supporters"], self._families[candidates["label"]])
         return Evidence(candidates, match, as_fragments(features, candidates["fragment"] > 0), motifs)
+
+    def _active_cut_off(self, scan: Scanned, c: np.ndarray, length: np.ndarray) -> np.ndarray:
+        """The share of the region's active sites that lie beyond the query's ends."""
+        hit = _padded(scan.found.hits).take(c["hit"])
+        region = c["region_start"], c["region_start"] + c["region_width"]
+        reach = (
+            (hit["first_column"] - hit["start"]).clip(*region),
+            (hit["end_column"] + length - hit["end"]).clip(*region),
+        )
+        offset = self._library.alignments.first_column[hit["family"]]
+        before, after, first, end = (np.searchsorted(self._active, offset + column) for column in (*region, *reach))
+        return _share(after - before - (end - first), after - before)
 
     def _from_siblings(self, candidates: np.ndarray, votes: np.ndarray) -> dict[str, np.ndarray]:
         """Of the query's other candidates, and of those among them that differ only in the last known field."""

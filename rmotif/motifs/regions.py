@@ -1,5 +1,6 @@
 """Which part of a family carries each of its EC numbers, judged by where its simpler relatives align."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ def ec_regions(ecs: list[list[str]], widths: np.ndarray, hits: np.ndarray, sites
         columns[family].append(position - 1)
         if kind == "active":
             active[family].append(position - 1)
+    catalytic = _with_active_sites(ecs, columns, active)
     covered = (hits["end_column"] - hits["first_column"]) / widths[hits["family"]]
     hits = hits[(hits["score"] >= _MIN_SCORE) & (covered >= _MIN_RELATIVE_COVERED)]
     bounds = np.searchsorted(hits["query"], np.arange(len(ecs) + 1))
@@ -39,9 +41,20 @@ def ec_regions(ecs: list[list[str]], widths: np.ndarray, hits: np.ndarray, sites
             _Relative(frozenset(ecs[other]), (start, end))
             for other, start, end, first, last in own.tolist()
             if not active[other] or _holds((first, last), active[other])
+            # A subunit or a piece can be listed under a number whose catalytic residues lie elsewhere.
+            if not active[family] or _holds((start, end), active[family]) or catalytic.isdisjoint(ecs[other])
         ]
         regions[family] = _divide(ecs[family], int(widths[family]), relatives, columns[family])
     return regions
+
+
+def _with_active_sites(ecs: list[list[str]], sites: list[list[int]], active: list[list[int]]) -> set[str]:
+    """The numbers whose families mostly have active sites, if they have any site. Failing those, their class's."""
+    votes: Counter[str] = Counter()
+    for numbers, any_kind, own in zip(ecs, sites, active, strict=True):
+        for name in (numbers[0], numbers[0].rpartition(".")[0]) if any_kind and len(numbers) == 1 else ():
+            votes[name] += 1 if own else -1
+    return {ec for numbers in ecs for ec in numbers if votes.get(ec, votes[ec.rpartition(".")[0]]) > 0}
 
 
 def _divide(numbers: list[str], width: int, relatives: list[_Relative], sites: list[int]) -> list[Region]:

@@ -10,7 +10,7 @@ from rmotif.calling.evidence import EvidenceCollector
 from rmotif.calling.features import Context, FeatureExtractor, Scanned
 from rmotif.calling.labels import label_name
 from rmotif.constants import MIN_LENGTH
-from rmotif.kernels.arrays import in_parallel
+from rmotif.kernels.arrays import in_parallel, sizes_of
 from rmotif.schemas import QUERIES
 from rmotif.training.fitting import Examples
 from rmotif.training.holdout import entry_weights
@@ -64,12 +64,12 @@ def _fragments(queries: pa.Table, random: np.random.Generator) -> list[dict]:
 
 
 def _truncated(queries: pa.Table, sites: pa.ChunkedArray, random: np.random.Generator) -> list[dict]:
-    """Unmarked pieces of enzymes with known active sites. Taken for a whole protein, a piece works if it has them all.
+    """Unmarked pieces of enzymes. Taken for a whole protein, a piece works if it has every active site.
 
     For half of them the family's sites are hidden, which teaches what to make of a piece where no site is known.
     """
     active = [[site["position"] - 1 for site in own if site["kind"] == "active"] for own in sites.to_pylist()]
-    rows = random.permutation(np.flatnonzero(is_enzyme(queries) & np.array([*map(bool, active)], bool)))
+    rows = random.permutation(np.flatnonzero((sizes_of(queries["ecs"]) == 1) & np.array([*map(bool, active)], bool)))
     rows, pieces = rows[: int(_TRUNCATED_SHARE * len(queries))], []
     for row, enzyme in zip(rows, queries.take(rows).to_pylist(), strict=True):
         sequence = enzyme["sequence"]
@@ -114,5 +114,7 @@ def _against_truth(
     query, names = evidence.candidates["query"], extractor.labels.names.take(evidence.candidates["label"].copy())
     right = np.array([name in truth[row] for row, name in zip(query.tolist(), names.to_pylist(), strict=True)], bool)
     shown = ~np.asarray(part["sites_hidden"])[query]
-    features = evidence.features | {name: evidence.features[name] * shown for name in ("sites", "sites_missed")}
+    features = evidence.features | {
+        name: evidence.features[name] * shown for name in ("sites", "sites_missed", "active_cut_off")
+    }
     return Examples({name: values.astype(np.float32) for name, values in features.items()}, right, weight[query])

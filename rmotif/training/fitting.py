@@ -29,7 +29,7 @@ _RISING = (
     "margin pair_margin density_margin votes member_votes rule_strength rule_confidence nearest_identity "
     "reach_covered core_covered kin_alike kin_weaker over_best_rivals over_best_decoys"
 )
-_FALLING = "region_cut_off too_short sites_missed ahead rival_rule"
+_FALLING = "region_cut_off too_short sites_missed active_cut_off ahead rival_rule"
 _DIRECTIONS = dict.fromkeys(_RISING.split(), 1) | dict.fromkeys(_FALLING.split(), -1)
 
 
