@@ -40,11 +40,15 @@ def on_tables(connection: DuckDBPyConnection, migration: str) -> None:
         _comment(connection, "TABLE", table, summary, columns)
 
 
-def on_view(connection: DuckDBPyConnection, view: str, text: str) -> None:
-    (_, header), *lines = _lines(text)
-    described = _SHARED_COLUMNS | {words[-1]: remarks[-1] for words, remarks in lines if words and remarks}
-    columns = {name: described[name] for name in connection.view(view).columns if name in described}
-    _comment(connection, "VIEW", view, _summary(header), columns)
+def on_views(connection: DuckDBPyConnection, selects: dict[str, str]) -> None:
+    # From the catalog, as asking a view for its columns would bind it a second time.
+    query = "SELECT table_name, list(column_name) FROM duckdb_columns WHERE database_name = current_catalog GROUP BY 1"
+    columns = dict(connection.execute(query).fetchall())
+    for view, text in selects.items():
+        (_, header), *lines = _lines(text)
+        described = _SHARED_COLUMNS | {words[-1]: remarks[-1] for words, remarks in lines if words and remarks}
+        own = {name: described[name] for name in columns[view] if name in described}
+        _comment(connection, "VIEW", view, _summary(header), own)
 
 
 def _lines(text: str) -> list[tuple[list[str], list[str]]]:

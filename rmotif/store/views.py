@@ -35,7 +35,7 @@ def install(connection: DuckDBPyConnection) -> None:
         connection.execute('DROP VIEW IF EXISTS "{}"'.format(name.replace('"', '""')))
     for name in dependency_order(connection, definitions()):
         connection.execute(f"CREATE OR REPLACE VIEW {name} AS\n{definitions()[name]}")
-        comments.on_view(connection, name, definitions()[name])
+    comments.on_views(connection, definitions())
     connection.execute("DELETE FROM installed_views")
     connection.execute(
         "INSERT INTO installed_views SELECT unnest(?), unnest(?)", [*map(list, zip(*_digests().items(), strict=True))]
