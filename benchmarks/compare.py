@@ -7,6 +7,7 @@ folder and used again; delete them after changing how training works.
 """
 
 import argparse
+import gzip
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ import pyarrow as pa
 from benchmarks.aligners import RANKING_THRESHOLD, Aligners, best_hit_calls, ranked_calls
 from benchmarks.corpus import Row, Split, leave_out, lineage_of, random_split, read_rows, write_fasta, write_table
 from benchmarks.hard_cases import hard_cases
-from benchmarks.scoring import Call, accuracy
+from benchmarks.scoring import Call, accuracy, at_three_fields, calls_of
 from benchmarks.support import RMOTIF, Measured, measure, write_distinct_proteins
 from rmotif.calling.annotator import Annotator
 from rmotif.resources import granted_threads
@@ -36,6 +37,7 @@ _ACCURACY = (
     "at 99%",
     "Non-enzymes called",
     "Calibration error",
+    "F1 at three fields",
 )
 _COST = ("Seconds", "Peak GB")
 
@@ -47,16 +49,17 @@ def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
 
 
 def cost(measured: Measured | None) -> tuple[str, str]:
-    return (f"{measured.seconds:.1f}", f"{measured.peak_bytes / 1e9:.1f}") if measured else ("", "")
+    return (
+        (f"{measured.seconds:.{1 + (measured.seconds < 10)}f}", f"{measured.peak_bytes / 1e9:.1f}")
+        if measured
+        else ("", "")
+    )
 
 
 def result(name: str, split: Split, calls: list[Call], measured: Measured | None = None) -> tuple[str, ...]:
     *rates, non_enzymes, calibration = accuracy(calls, split.queries)
-    return name, *(f"{rate:.3f}" for rate in rates), f"{non_enzymes:.2%}", f"{calibration:.3f}", *cost(measured)
-
-
-def calls_of(rows: list[Row]) -> list[Call]:
-    return [Call(row["protein_id"], row["ec"], float(row["confidence"])) for row in rows if row["ec"]]
+    others = f"{non_enzymes:.2%}", f"{calibration:.3f}", f"{accuracy(*at_three_fields(calls, split.queries)).f1:.3f}"
+    return name, *(f"{rate:.3f}" for rate in rates), *others, *cost(measured)
 
 
 @dataclass(frozen=True)
@@ -75,18 +78,20 @@ class Comparison:
             show("Training", _COST, [(f"{len(split.reference):,} proteins", *cost(measured))])
         return database
 
-    def rmotif(self, split: Split, queries: Path) -> tuple[list[Row], Measured]:
+    def rmotif(self, split: Split, queries: Path, *options: str) -> tuple[list[Row], Measured]:
         """Into a fresh copy of the trained database, storing and writing included."""
         database, calls = shutil.copy(self.trained(split), self.folder / "copy.duckdb"), self.folder / "calls.tsv"
-        measured = measure([RMOTIF, "annotate", queries, "-o", calls, "--db", database, "--threads", self.threads])
+        measured = measure(
+            [RMOTIF, "annotate", queries, "-o", calls, "--db", database, "--threads", self.threads, *options]
+        )
         return list(read_rows(calls)), measured
 
     def from_sequences(self, split: Split, aligners: Aligners, queries: Path) -> Iterable[tuple[str, ...]]:
-        rows, measured = self.rmotif(split, queries)
-        yield result("rmotif, sequence alone", split, calls_of(rows), measured)
-        for name, options in (("DIAMOND best hit", ()), ("DIAMOND `--fast` best hit", ("--fast",))):
-            hits, measured = aligners.diamond(queries, *options)
-            yield result(name, split, best_hit_calls(hits), measured)
+        for name, options in (("rmotif", ()), ("rmotif `--fast`", ("--fast",))):
+            rows, measured = self.rmotif(split, queries, *options)
+            yield result(name, split, calls_of(rows), measured)
+        hits, measured = aligners.diamond(queries)
+        yield result("DIAMOND best hit", split, best_hit_calls(hits), measured)
         if self.with_mmseqs:
             hits, measured = aligners.mmseqs(queries)
             yield result("MMseqs2 best hit", split, best_hit_calls(hits), measured)
@@ -99,8 +104,8 @@ class Comparison:
         )
         results = list(self.from_sequences(split, aligners, fasta))
         rows, measured = self.rmotif(split, write_table(self.folder / "genome.tsv", split.queries))
-        results.insert(1, result("rmotif, with InterPro and lineage", split, calls_of(rows), measured))
-        results.insert(2, result("rmotif's InterPro rules alone", split, self.rule_calls(split)))
+        results.insert(2, result("rmotif, with InterPro and lineage", split, calls_of(rows), measured))
+        results.insert(3, result("rmotif's InterPro rules alone", split, self.rule_calls(split)))
         lessons = []
         for clade in LESSONS:
             lesson = leave_out(Split(split.name, split.reference, []), clade)
@@ -122,8 +127,8 @@ class Comparison:
         return [call for call in fired if call.confidence == best[call.protein_id] >= RANKING_THRESHOLD]
 
     def random(self, split: Split) -> None:
-        def annotate(proteins: list[Row]) -> list[Row]:
-            return self.rmotif(split, write_fasta(self.folder / "cases.faa", proteins))[0]
+        def annotate(proteins: list[Row], *options: str) -> list[Row]:
+            return self.rmotif(split, write_fasta(self.folder / "cases.faa", proteins), *options)[0]
 
         aligners = Aligners(split, self.folder, self.threads)
         results = list(self.from_sequences(split, aligners, self.corpus / "uniprot/test.faa.gz"))
@@ -131,23 +136,27 @@ class Comparison:
         show("Hard case", ("Proteins", "Result"), hard_cases(split.queries, annotate))
 
     def speed(self, split: Split) -> None:
-        aligners = Aligners(split, self.folder, self.threads)
+        aligners, rows = Aligners(split, self.folder, self.threads), []
         inputs = {
             "One proteome": min(self.corpus.glob("proteomes/*.faa.gz")),
+            "Real proteins": self.real_proteins(),
             "200,000 proteins": write_distinct_proteins(self.corpus, 200_000, self.folder / "many.faa.gz"),
         }
         for name, queries in inputs.items():
-            own = sorted(self.rmotif(split, queries)[1] for _ in range(3))[1]
-            others = {
-                "DIAMOND": aligners.diamond(queries)[1],
-                "DIAMOND `--fast`": aligners.diamond(queries, "--fast")[1],
-            }
-            if self.with_mmseqs:
-                others["MMseqs2"] = aligners.mmseqs(queries)[1]
-            rows = [
-                (tool, *cost(it), f"{it.seconds / own.seconds:.1f}") for tool, it in {"rmotif": own, **others}.items()
-            ]
-            show(name, (*_COST, "Times rmotif's"), rows)
+            peer = aligners.diamond(queries)[1]
+            rows.append((name, "DIAMOND", *cost(peer), ""))
+            for tool, options in (("rmotif", ()), ("rmotif `--fast`", ("--fast",))):
+                own = sorted(self.rmotif(split, queries, *options)[1] for _ in range(3))[1]
+                rows.append(("", tool, *cost(own), f"{peer.seconds / own.seconds:.1f}"))
+        show("Input", ("Tool", *_COST, "Times DIAMOND's speed"), rows)
+
+    def real_proteins(self) -> Path:
+        """The proteomes, a MAG and the TrEMBL entries, as one FASTA."""
+        files = [*sorted(self.corpus.glob("proteomes/*.faa.gz")), *self.corpus.glob("genomes/prokka-mag.faa.gz")]
+        path = write_fasta(self.folder / "real.faa", read_rows(*self.corpus.glob("uniprot/trembl.tsv.gz")))
+        with path.open("ab") as fasta:
+            fasta.writelines(gzip.decompress(file.read_bytes()) for file in files)
+        return path
 
 
 def main() -> None:

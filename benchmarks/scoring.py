@@ -23,6 +23,18 @@ class Accuracy(NamedTuple):
     calibration_error: float
 
 
+def calls_of(rows: list[Row]) -> list[Call]:
+    return [Call(row["protein_id"], row["ec"], float(row["confidence"])) for row in rows if row["ec"]]
+
+
+def at_three_fields(calls: list[Call], queries: list[Row]) -> tuple[list[Call], list[Row]]:
+    """With every number cut to three fields, so that partial ones count."""
+    surest = sorted(calls, key=lambda call: call.confidence)
+    cut = {(call.protein_id, call.ec.rpartition(".")[0]): call.confidence for call in surest}
+    answers = [row | {"EC number": " ".join(ec.rpartition(".")[0] for ec in ecs_of(row))} for row in queries]
+    return [Call(*pair, confidence) for pair, confidence in cut.items()], answers
+
+
 def accuracy(calls: list[Call], queries: list[Row]) -> Accuracy:
     """Proteins known only by a partial EC number are left out. A partial call counts only against a non-enzyme."""
     given = {row["Entry"]: ecs_of(row) for row in queries}

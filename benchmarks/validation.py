@@ -1,12 +1,14 @@
-"""Compares training settings on held-out organisms of a reference, so that no benchmark protein is used in tuning.
+"""What each part earns, on held-out organisms of a reference, so that no benchmark protein is used in tuning.
 
     python -m benchmarks.validation DATABASE
 
-Each of training's folds is annotated by a classifier fitted on the other half of the folds.
+Every row has the default search. Each of training's folds is annotated by a classifier that was fitted, without the
+part in question, on the other half of the folds.
 """
 
 import argparse
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,40 +17,42 @@ import numpy as np
 import pyarrow as pa
 
 from rmotif.calling.evidence import EvidenceCollector
-from rmotif.kernels.arrays import sizes_of
+from rmotif.calling.features import Scanned
+from rmotif.calling.site_checks import lost_sites
+from rmotif.kernels.arrays import in_parallel, sizes_of
+from rmotif.motifs.completion import no_completion
 from rmotif.progress import Progress
 from rmotif.store.connection import connect
-from rmotif.training.fitting import Examples, fit, pooled
-from rmotif.training.holdout import entry_weights, folds_of
+from rmotif.training.fitting import Examples, fit
+from rmotif.training.holdout import Fold, entry_weights, folds_of
 from rmotif.training.reference import distinct_proteins, is_enzyme, read_reference
 from rmotif.training.settings import TrainingSettings
-from rmotif.training.trainer import trainer
+from rmotif.training.trainer import Trainer, trainer
 
-DEFAULT = TrainingSettings()
-COMPLETIONS = {
-    "no completion": replace(DEFAULT, property_correlation=None),
-    **{f"fuzzy lattice, cut at {cut}": replace(DEFAULT, property_correlation=cut) for cut in (0.9, 0.95, 0.96, 0.97)},
-}
-RULES = {
-    "lineage and rules": DEFAULT,
-    "lineage and rules of even one protein": replace(DEFAULT, rules=replace(DEFAULT.rules, min_n=1)),
+THRESHOLDS = (0.25, 0.35, 0.5)
+_SITE_FEATURES = ("sites", "sites_missed", "active_cut_off")
+_WITHHELD = {
+    "With entries: sequence alone": ("interpro", "lineage"),
+    "With entries: lineage": ("interpro",),
+    "With entries: rules": ("lineage",),
+    "With entries: rules and lineage": (),
 }
 
 
 class Trial(NamedTuple):
     examples: Examples
+    site_lost: np.ndarray
     true_ecs: float
 
 
-def trial(collector: EvidenceCollector, queries: pa.Table, weight: np.ndarray) -> Trial:
-    scan = collector.scan(queries)
-    [context] = collector.contexts([queries], threads=2)
-    evidence = collector.complete.extract(scan, context)
-    truth, names = queries["ecs"].to_pylist(), collector.complete.labels.names.to_pylist()
-    pairs = evidence.candidates[["query", "label"]].tolist()
-    right = np.array([names[label] in truth[query] for query, label in pairs])
-    examples = Examples(evidence.features, right, weight[evidence.candidates["query"]])
-    return Trial(examples, float(weight @ sizes_of(queries["ecs"])))
+def trial(collector: EvidenceCollector, scan: Scanned, queries: pa.Table, weight: np.ndarray) -> Trial:
+    [context], labels = collector.contexts([queries], threads=1), collector.complete.labels
+    evidence = collector.complete.extract(scan.of(weight > 0), context.of(weight > 0))
+    candidates, truth, names = evidence.candidates, queries["ecs"].to_pylist(), labels.names.to_pylist()
+    right = np.array([names[label] in truth[query] for query, label in candidates[["query", "label"]].tolist()])
+    lost = lost_sites(collector.library, scan.of(weight > 0), labels.by_family, candidates)
+    examples = Examples(evidence.features, right, weight[candidates["query"]])
+    return Trial(examples, np.isin(np.arange(len(right)), list(lost)), float(weight @ sizes_of(queries["ecs"])))
 
 
 def without(queries: pa.Table, *names: str) -> pa.Table:
@@ -57,54 +61,63 @@ def without(queries: pa.Table, *names: str) -> pa.Table:
     return queries
 
 
-def run(database: Path) -> dict[str, list[Trial]]:
-    with connect(database) as connection:
-        proteins = read_reference(connection, DEFAULT)
-        usual = trainer(connection, DEFAULT, None, Progress())
-        variants = {name: trainer(connection, each, None, Progress()) for name, each in (COMPLETIONS | RULES).items()}
-    decoys, trials = usual.motifs(proteins)[2], defaultdict(list)
-    for fold in folds_of(proteins):
-        kept = proteins.filter(~fold.hidden)
-        is_complete = [all("-" not in ec for ec in ecs) for ecs in proteins["ecs"].take(fold.queries).to_pylist()]
-        asked = (fold.group > 0) & is_complete
-        queries = proteins.take(fold.queries[asked])
-        weight = entry_weights(queries, fold.group[asked])
-        informed, weight = queries.filter(weight > 0), weight[weight > 0]
+def without_sites(usual: Trial) -> Trial:
+    features = {name: values for name, values in usual.examples.features.items() if name not in _SITE_FEATURES}
+    return Trial(usual.examples._replace(features=features), np.zeros_like(usual.site_lost), usual.true_ecs)
 
-        distinct = distinct_proteins(kept)
-        enzymes = usual.discovery.enzyme_families(distinct.filter(is_enzyme(distinct)))[0]
-        lookalikes = distinct.filter(~is_enzyme(distinct) & np.isin(distinct["sequence_hash"].to_numpy(), decoys))
-        for name in COMPLETIONS:
-            motifs, library = variants[name].discovery.with_decoys(enzymes, lookalikes)
-            collector = EvidenceCollector(library, motifs.families, usual.entry_rules(kept[:0]), {})
-            trials[name].append(trial(collector, without(queries, "interpro", "lineage"), np.ones(len(queries))))
-            if COMPLETIONS[name] != DEFAULT:
-                continue
-            trials["sequence alone"].append(trial(collector, without(informed, "interpro", "lineage"), weight))
-            trials["lineage"].append(trial(collector, without(informed, "interpro"), weight))
-            for variant in RULES:
-                rules = variants[variant].entry_rules(kept)
-                trials[variant].append(trial(EvidenceCollector(library, motifs.families, rules, {}), informed, weight))
-    return trials
+
+def trials_of(learner: Trainer, proteins: pa.Table, fold: Fold, decoys: np.ndarray) -> Iterator[tuple[str, Trial]]:
+    is_complete = [all("-" not in ec for ec in ecs) for ecs in proteins["ecs"].take(fold.queries).to_pylist()]
+    asked = (fold.group > 0) & is_complete
+    queries, kept, discovery = proteins.take(fold.queries[asked]), proteins.filter(~fold.hidden), learner.discovery
+    distinct, rules = distinct_proteins(kept), learner.entry_rules(kept)
+    enzymes, draft = discovery.enzyme_families(distinct.filter(is_enzyme(distinct)))
+    suspects = distinct.filter(~is_enzyme(distinct) & np.isin(distinct["sequence_hash"].to_numpy(), decoys))
+    usual = discovery.with_decoys(enzymes, draft, suspects.filter(discovery.lookalikes(draft, suspects["sequence"])))
+    for name, finishing, tables in (
+        ("Default", discovery, usual),
+        ("No lattice", replace(discovery, completion=no_completion), usual),
+        ("Decoys chosen on the whole reference", discovery, discovery.with_decoys(enzymes, draft, suspects)),
+    ):
+        collector = EvidenceCollector(finishing.finished(tables)[1], tables.families, rules, {})
+        scan = collector.scan(queries)
+        alone = trial(collector, scan, without(queries, "interpro", "lineage"), np.ones(len(queries)))
+        yield name, alone
+        if name == "Default":
+            yield "No site checks", without_sites(alone)
+            weight = entry_weights(queries, fold.group[asked])
+            for given, withheld in _WITHHELD.items():
+                yield given, trial(collector, scan, without(queries, *withheld), weight)
 
 
 def scores(trials: list[Trial]) -> str:
-    halves = [pooled([each.examples for each in trials[half::2]]) for half in (0, 1)]
-    confidence = np.concatenate([fit([halves[1 - half]]).probabilities(halves[half].features) for half in (0, 1)])
-    everything, true_ecs, order = pooled(halves), sum(each.true_ecs for each in trials), np.argsort(-confidence)
-    made, right = np.cumsum(everything.weight[order]), np.cumsum((everything.weight * everything.right)[order])
+    classifiers = [fit([each.examples for each in trials[1 - half :: 2]]) for half in (0, 1)]
+    confidence = np.concatenate(
+        [classifiers[at % 2].probabilities(each.examples.features) * ~each.site_lost for at, each in enumerate(trials)]
+    )
+    order, true_ecs = np.argsort(-confidence), sum(each.true_ecs for each in trials)
+    weight = np.concatenate([each.examples.weight for each in trials])[order]
+    made, right = np.cumsum(weight), np.cumsum(weight * np.concatenate([each.examples.right for each in trials])[order])
     f1 = 2 * right / (made + true_ecs)
-    at_thresholds = [f1[(confidence >= threshold).sum() - 1] for threshold in (0.3, 0.4, 0.5)]
+    at_thresholds = [f1[(confidence >= threshold).sum() - 1] for threshold in THRESHOLDS]
     return " | ".join(f"{figure:.4f}" for figure in (*at_thresholds, right[right >= 0.9 * made].max() / true_ecs))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("database", type=Path, help="a database with a batch `reference`")
-    trials = run(parser.parse_args().database)
-    print("| Setting | F1 from 0.3 | from 0.4 | from 0.5 | Recall at 90% precision |\n|---|---|---|---|---|")
-    for name in (*COMPLETIONS, "sequence alone", "lineage", *RULES):
-        print(f"| {name} | {scores(trials[name])} |", flush=True)
+    with connect(parser.parse_args().database) as connection:
+        proteins = read_reference(connection, TrainingSettings())
+        learner = trainer(connection, TrainingSettings(), None, Progress())
+    decoys, trials = learner.motifs(proteins)[2], defaultdict(list)
+    for fold in folds_of(proteins):
+        for name, made in trials_of(learner, proteins, fold, decoys):
+            trials[name].append(made)
+    print("| Setting |", *(f"F1 from {threshold} |" for threshold in THRESHOLDS), "Recall at 90% precision |")
+    print("|---" * (len(THRESHOLDS) + 2) + "|")
+    names = sorted(trials, key=_WITHHELD.__contains__)
+    for name, row in zip(names, in_parallel(scores, [trials[name] for name in names], 2), strict=True):
+        print(f"| {name} | {row} |")
 
 
 if __name__ == "__main__":

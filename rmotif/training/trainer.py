@@ -35,7 +35,6 @@ _ITEMS = FAST._replace(depth=FAMILIES_ITEMISED)
 
 class Learned(NamedTuple):
     model: Model
-    library: Library
     transactions: pa.Table  # What the rules were mined from, a row per protein.
     calibrated: bool
     clades_held_out: bool  # Without, confidences are too high for a distant organism.
@@ -60,6 +59,7 @@ class Trainer:
             motifs, library, decoys = self.motifs(proteins)
         with self.progress.task("Mining rules"):
             rules, transactions = self.rules(proteins, motifs, library)
+        del library  # Quick to rebuild, and as large as each fold's own.
         folds, examples = folds_of(proteins), []
         with self.progress.task("Testing on held-out proteins", len(folds)) as advance:
             for fold in folds:
@@ -72,7 +72,6 @@ class Trainer:
         tables = vars(motifs) | vars(rules) | {"classifier_arrays": classifier.table(), "aaindex": aaindex}
         return Learned(
             new_model(tables, self.settings.threshold),
-            library,
             transactions,
             classifier.is_fitted,
             any((fold.group > 0).any() for fold in folds),

@@ -82,15 +82,15 @@ def train(
 
             from rmotif.calling import cache  # These need numba, which the demo first sets compiling on another core.
             from rmotif.calling.model import store_model
+            from rmotif.motifs.library import library_of
             from rmotif.training.trainer import trainer
 
             at_the_peak, threads = _for_duckdb(granted - _BYTES_PER_RESIDUE * residues, residues, threads)
             learner = trainer(connection, settings, threads, progress)
             with small_cache(connection), scratch_within(at_the_peak, writer.folder):
-                model, library, transactions, calibrated, clades_held_out = learner.train(proteins)
+                model, transactions, calibrated, clades_held_out = learner.train(proteins)
             with progress.task("Storing the model"):
-                cache.write(model.model_id, model.tables, library)
-                del library
+                cache.write(model.model_id, model.tables, library_of(model.motifs, threads))
                 facts = {"calibrated": calibrated, "clades_held_out": clades_held_out, "reference": fingerprint}
                 store_model(connection, model, len(proteins), asdict(settings) | facts)
                 store_transactions(connection, proteins["batch_key"][0].as_py(), transactions, settings.rules)
