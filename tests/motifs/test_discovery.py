@@ -114,3 +114,11 @@ def test_a_polyproteins_unplaced_number_gets_every_stretch_that_could_hold_it():
     hits[0] = (0, 1, 500, 1500, 1600, 0, 100, 0, 0)
     regions = ec_regions([["1.1.1.1", "2.2.2.2"], ["1.1.1.1"]], np.array([2000, 100]), hits, sites_at(1800))
     assert regions[0] == [(1500, 1600), (0, 2000)]
+
+
+def test_a_relative_that_is_only_a_cofactor_of_its_number_does_not_place_it():
+    ecs, hits = [["3.4.21.1", "2.2.2.2"], ["3.4.21.1"], ["3.4.21.1"]], np.zeros(1, HIT)
+    hits[0] = (0, 1, 500, 100, 400, 0, 300, 0, 0)
+    sites = pa.table({"family_id": [0, 2], "position": [1600, 50], "kind": ["active"] * 2})
+    [(start, end), _], *_ = ec_regions(ecs, np.array([2000, 300, 200]), hits, sites)
+    assert start < 1600 < end

@@ -17,6 +17,12 @@ RELEASED = {
     3: "c14ad0bc8fcbcfc5",
     4: "1b1aa06c25cc77e8",
     5: "32be428f1ca10a47",
+    6: "00956e64fc1d5aa5",
+    7: "ce4200b4d6f0cc0d",
+    8: "ac4254944458838c",
+    9: "dbeaa560fbac2f59",
+    10: "c52249c3c8f55a71",
+    11: "60c72c9020cb0973",
 }
 
 

@@ -43,7 +43,7 @@ SELECT
     c.start,  -- First residue of the region behind the call.
     c.stop,  -- Last residue of that region.
     c.ec_name,
-    c.evidence,  -- motifs (a hit with a motif), profile (a hit without), rules, or both (a hit and a rule).
+    c.evidence,  -- motifs (a hit with a motif), profile (a hit without), rules, or both (a motif and a rule).
     c.nearest_id,  -- The most similar reference protein found with the EC number.
     c.identity,  -- Percent identity to it.
     c.coverage,  -- Percent of it that is aligned.

@@ -45,7 +45,7 @@ SELECT
     pairs.given,  -- Whether the input gives it.
     pairs.called,  -- Whether it was called.
     pairs.confidence,  -- Confidence of the call.
-    pairs.evidence,  -- motifs, profile (a hit without a motif), rules, or both (a hit and a rule).
+    pairs.evidence,  -- motifs, profile (a hit without a motif), rules, or both (a motif and a rule).
     p.given_level IS NOT NULL AS enzyme,  -- Whether the input gives the protein any EC number.
     bool_or(pairs.called) OVER (
         PARTITION BY pairs.batch, pairs.ordinal, pairs.level

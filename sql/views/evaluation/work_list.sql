@@ -30,7 +30,7 @@ SELECT
     END AS verdict,  -- agrees, refines (a partial number), contradicts (a number that no call bears out), or new.
     nullif(array_to_string(given_ecs, ';'), '') AS given_ecs,  -- The protein's EC numbers in the input, joined by ;.
     ec_name,
-    evidence,  -- motifs, profile (a hit without a motif), rules, or both (a hit and a rule).
+    evidence,  -- motifs, profile (a hit without a motif), rules, or both (a motif and a rule).
     nearest_id,  -- The most similar reference protein in the family behind the call.
     identity,  -- Percent identity to it.
     ordinal
