@@ -36,6 +36,7 @@ def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(500_000)  # Searching the libraries' objects for garbage as they load would slow every start.
     if not {"train", "study", "demo"} & {*sys.argv}:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and only learning has use for them.
+        os.environ.setdefault("MIMALLOC_PURGE_DELAY", "5000")  # Arrow keeps freed pages for the next chunk.
         sys.setswitchinterval(0.001)  # A thread that returns from a short native call soon gets the GIL.
     code = _run(sys.argv[1:])
     # All files are closed. Taking the interpreter apart is slow, and cannot end while a thread waits for input.

@@ -21,14 +21,14 @@ class Sensitivity(NamedTuple):
 
 
 FAST = Sensitivity(
-    (2, 1, 6),
+    (2, 1, 8),
     min_flank_matches=5,
-    rare_up_to=16,
+    rare_up_to=8,
     min_window_matches=21,
-    min_chain=28,
+    min_chain=32,
     min_rough_score=56,
-    depth=8,
-    trailing=(0.3, 0.45),
+    depth=6,
+    trailing=(0.35, 0.6),
 )
 THOROUGH = Sensitivity(
     (1, 1, 6),

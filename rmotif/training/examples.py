@@ -17,7 +17,7 @@ from rmotif.training.holdout import entry_weights
 from rmotif.training.reference import is_enzyme
 
 # As shares of the held-out proteins.
-_FUSED_SHARE, _FRAGMENT_SHARE, _TRUNCATED_SHARE = 0.04, 0.5, 0.03
+_FUSED_SHARE, _FRAGMENT_SHARE, _TRUNCATED_SHARE = 0.04, 0.5, 0.05
 _READ_SHARE, _READ_LENGTHS = 0.7, (30, 140)  # Of the fragments, those as short as a read's. Others have any length.
 _PARTIAL_SHARE, _FAST_SHARE = 0.5, 0.5
 _LINEAGE_WITHOUT_ENTRIES, _LINEAGE_WITH_ENTRIES = 0.3, 0.7  # Shares of examples that keep their lineage.

@@ -30,7 +30,7 @@ _TOO_SMALL = (
 )
 _SECONDS = 120  # Roughly what it takes, and so what a copy of the database may cost that keeps it readable meanwhile.
 _PROGRAM_BYTES = 600_000_000
-_BYTES_PER_RESIDUE = 19  # At the peak, outside DuckDB.
+_BYTES_PER_RESIDUE = 14  # At the peak, outside DuckDB.
 _BYTES_PER_THREAD = 150_000_000  # Of DuckDB's, which it cannot spill.
 _LEAST_FOR_DUCKDB, _ENOUGH_FOR_DUCKDB = 300_000_000, 1_000_000_000
 
