@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 
 from rmotif.kernels.arrays import frozen
 from rmotif.readers import scanning
-from rmotif.readers.blocks import parse_blocks
 from rmotif.readers.columns import NO_TEXT, Items, parsed, slices
+from rmotif.readers.slabs import parse_slabs
 from rmotif.readers.source import Source, newlines
 
 R = TypeVar("R")
@@ -114,7 +114,7 @@ class Records:
 
 
 def read_xml(source: Source, record: str, parse: Callable[[Records], R]) -> Iterator[R]:
-    """`parse` of the elements with this name, a block at a time."""
+    """`parse` of the elements with this name, a slab at a time."""
     return _read(source, _XML, _Paths([record]), parse)
 
 
@@ -129,10 +129,10 @@ def read_json(source: Source, parse: Callable[[Records], R]) -> Iterator[R]:
 def _read(source: Source, syntax: _Syntax, paths: _Paths, parse: Callable[[Records], R]) -> Iterator[R]:
     # A first pass over no records shows which paths the reader asks for, so it must ask for the same every time.
     parse(Records(syntax, paths, b"", np.empty((0, 4), np.int32), 1, 0))
-    return parse_blocks(source, parse, _blocks(source, syntax, paths))
+    return parse_slabs(source, parse, _slabs(source, syntax, paths))
 
 
-def _blocks(source: Source, syntax: _Syntax, paths: _Paths) -> Iterator[Records]:
+def _slabs(source: Source, syntax: _Syntax, paths: _Paths) -> Iterator[Records]:
     def malformed(line: int) -> Exception:
         problem = f"the {syntax.name} is malformed or truncated after {earlier:,} records."
         return source.error(f"{problem} If the file is cut short, download or copy it again.", line)

@@ -27,13 +27,13 @@ TOO_LARGE = (
     f"a record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. If it is DNA, call genes and pass the proteins."
 )
 _WORTH_READING_EARLY = 8 << 20
-_BLOCKS_AHEAD = 24
+_SLABS_AHEAD = 24
 _KEPT_BY_MALLOC = 31 << 20
 _IN_CACHE = 1 << 19
 _FLAWS_SHOWN = 3
 _HEAD_BYTES = 1 << 17
 _PIECE = 1 << 20
-_PIECES_PER_BLOCK = 10  # A block is worked on as arrays, where each call has a fixed cost.
+_PIECES_PER_SLAB = 10  # A slab is worked on as arrays, where each call has a fixed cost.
 
 
 class _Counted(io.RawIOBase):
@@ -126,7 +126,7 @@ class Source:
             return
         self._pool = pool = ThreadPoolExecutor(1)
         ask = partial(pool.submit, next, self._read(), None)
-        asked = deque(ask() for _ in range(_BLOCKS_AHEAD))
+        asked = deque(ask() for _ in range(_SLABS_AHEAD))
 
         def answers() -> Iterator[Any]:
             while (columns := asked.popleft().result()) is not None:
@@ -145,32 +145,32 @@ class Source:
             raise self.error(TOO_LARGE, line)
 
     def utf8(self, size: int | None = None) -> Iterator[bytes]:
-        """The text in UTF-8, a block at a time, with every kind of line ending as a newline."""
-        # Once glibc has freed so much at once, it reuses the memory of blocks instead of asking for fresh pages.
+        """The text in UTF-8, a slab at a time, with every kind of line ending as a newline."""
+        # Once glibc has freed so much at once, it reuses the memory of slabs instead of asking for fresh pages.
         bytes(_KEPT_BY_MALLOC)
-        return self._decoded(self.stream, size or _PIECES_PER_BLOCK * _PIECE)
+        return self._decoded(self.stream, size or _PIECES_PER_SLAB * _PIECE)
 
-    def blocks(
+    def slabs(
         self, boundary: bytes = b"\n", after_line: int = 0, size: int | None = None
     ) -> Iterator[tuple[int, memoryview]]:
-        """`utf8`, parted at newlines that open `boundary`, each block with its first line's number."""
+        """`utf8`, parted at newlines that open `boundary`, each slab with its first line's number."""
         line, rest = 1, b""
         for more in self.utf8(size):
             rest += more
             while line <= after_line and b"\n" in rest:
                 line, rest = line + 1, rest.partition(b"\n")[2]
             if (cut := rest.rfind(boundary, max(0, len(rest) - len(more) - len(boundary)))) >= 0:
-                block, rest = memoryview(rest)[:cut], rest[cut + 1 :]
-                yield line, block
-                line += newlines(block) + 1
+                slab, rest = memoryview(rest)[:cut], rest[cut + 1 :]
+                yield line, slab
+                line += newlines(slab) + 1
             self.record_waits(len(rest), line)
         if rest and line > after_line:
             self.unended_line = None if rest.endswith(b"\n") else line + newlines(rest)
             yield line, memoryview(rest)
 
     def pieces(self, boundary: str = "\n", after_line: int = 0) -> Iterator[tuple[int, str]]:
-        """Small `blocks`, as text."""
-        return as_text(self.blocks(boundary.encode(), after_line, _PIECE))
+        """Small `slabs`, as text."""
+        return as_text(self.slabs(boundary.encode(), after_line, _PIECE))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its ending."""
@@ -231,22 +231,22 @@ class Source:
     def _decoded(self, stream: BinaryIO, size: int) -> Iterator[bytes]:
         after_return = False
         try:
-            for block in self._transcoded(_read_whole_characters(stream, size)):
-                block, after_return = block.removeprefix(b"\n" if after_return else b""), block.endswith(b"\r")
-                yield block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+            for slab in self._transcoded(_read_whole_characters(stream, size)):
+                slab, after_return = slab.removeprefix(b"\n" if after_return else b""), slab.endswith(b"\r")
+                yield slab.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in slab else slab
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 30) : error.end].decode(errors="replace")
             raise self.error(f"the text is cut short or mixes encodings, at {near!r}. Save it as UTF-8.") from None
 
-    def _transcoded(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
-        for block in blocks:
-            if block.isascii():  # Nearly every file is, and so neither pays for the import nor is copied.
-                yield block
+    def _transcoded(self, slabs: Iterator[bytes]) -> Iterator[bytes]:
+        for slab in slabs:
+            if slab.isascii():  # Nearly every file is, and so neither pays for the import nor is copied.
+                yield slab
                 continue
             from ftfy import guess_bytes
 
-            _, self.encoding = guess_bytes(block)
-            for text in codecs.iterdecode(chain([block], blocks), self.encoding):
+            _, self.encoding = guess_bytes(slab)
+            for text in codecs.iterdecode(chain([slab], slabs), self.encoding):
                 yield text.removeprefix("\ufeff").encode()
 
     def _open(self) -> BinaryIO:
@@ -263,10 +263,10 @@ class Source:
 
 
 def _read_whole_characters(stream: BinaryIO, size: int) -> Iterator[bytes]:
-    while block := stream.read(size):
-        while block[-1] >= 0x80 and len(block) < size + 1024 and (more := stream.read(2)):
-            block += more
-        yield block
+    while slab := stream.read(size):
+        while slab[-1] >= 0x80 and len(slab) < size + 1024 and (more := stream.read(2)):
+            slab += more
+        yield slab
 
 
 def newlines(text: bytes | memoryview) -> int:
@@ -274,8 +274,8 @@ def newlines(text: bytes | memoryview) -> int:
     return sum(int(np.count_nonzero(data[at : at + _IN_CACHE] == ord("\n"))) for at in range(0, len(data), _IN_CACHE))
 
 
-def as_text(blocks: Iterable[tuple[int, memoryview]]) -> Iterator[tuple[int, str]]:
-    return ((line, str(block, "utf-8")) for line, block in blocks)
+def as_text(slabs: Iterable[tuple[int, memoryview]]) -> Iterator[tuple[int, str]]:
+    return ((line, str(slab, "utf-8")) for line, slab in slabs)
 
 
 def numbered_lines(pieces: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -1,4 +1,4 @@
-"""The XML and JSON kernels against the standard library's parsers, wherever blocks part."""
+"""The XML and JSON kernels against the standard library's parsers, wherever slabs part."""
 
 import json
 from xml.etree import ElementTree
@@ -56,8 +56,8 @@ def found(tmp_path_factory):
         source = Source(file)
         source.utf8 = lambda: Source.utf8(source, size)
         try:
-            blocks = read_xml(source, "entry", parse) if text.startswith("<") else read_json(source, parse)
-            return [record for block in blocks for record in block]
+            slabs = read_xml(source, "entry", parse) if text.startswith("<") else read_json(source, parse)
+            return [record for slab in slabs for record in slab]
         finally:
             source.close()
 

@@ -10,7 +10,7 @@ lines = st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\n\u
 
 
 @given(lines, st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from(["utf-8", "utf-16"]), st.integers(1, 20))
-def test_valid_unicode_is_never_misread_wherever_blocks_part(tmp_path_factory, lines, ending, encoding, pairs):
+def test_valid_unicode_is_never_misread_wherever_slabs_part(tmp_path_factory, lines, ending, encoding, pairs):
     file = tmp_path_factory.getbasetemp() / "text"
     file.write_bytes(ending.join([">a", *lines]).encode(encoding))
     source = Source(file)
@@ -27,7 +27,7 @@ def test_a_second_encoding_further_down_is_named(write):
 
 @pytest.mark.parametrize("ahead", [1, 100])
 def test_reading_early_changes_neither_the_records_nor_the_place_of_an_error(write, monkeypatch, ahead):
-    for name, value in {"_WORTH_READING_EARLY": 0, "_BLOCKS_AHEAD": ahead}.items():
+    for name, value in {"_WORTH_READING_EARLY": 0, "_SLABS_AHEAD": ahead}.items():
         monkeypatch.setattr(f"rmotif.readers.source.{name}", value)
     for name in ("_SIFTED_AT_ONCE", "_PARSED_AT_ONCE"):
         monkeypatch.setattr(f"rmotif.readers.uniprot.flat.{name}", 1000)

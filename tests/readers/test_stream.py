@@ -17,15 +17,15 @@ record = st.tuples(st.binary(max_size=1), st.sampled_from([b"MK", b"MV"]))
 
 
 @given(st.lists(st.lists(record, min_size=1, max_size=30), max_size=10), st.integers(1, 20))
-def test_numbering_agrees_with_a_dictionary(blocks, full_run):
+def test_numbering_agrees_with_a_dictionary(slabs, full_run):
     numbering, seen = Numbering(full_run), {}
-    for block in blocks:
+    for slab in slabs:
         expected = []
-        for name, sequence in block:
+        for name, sequence in slab:
             is_new = name not in seen
             ordinal, first = seen.setdefault(name, (len(seen), sequence))
             expected.append((ordinal, is_new, first != sequence))
-        found = numbering.number(*map(list, zip(*block, strict=True)))
+        found = numbering.number(*map(list, zip(*slab, strict=True)))
         assert list(zip(found.ordinals, found.is_new, found.conflicts, strict=True)) == expected
 
 

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.readers.blocks import parse_blocks
 from rmotif.readers.columns import NO_TEXT, after_each, between, captured, mask, parsed, refuse, whole_numbers
 from rmotif.readers.interpro.hits import ON_NUCLEOTIDES, hits_of, md5s_of, side_records
 from rmotif.readers.interpro.rows import Rows
+from rmotif.readers.slabs import parse_slabs
 from rmotif.readers.source import Source
 
 _SEQUENCES = re.compile(rb"\n(?:##FASTA|>)")
@@ -46,13 +46,13 @@ def read(source: Source) -> Iterator[pa.Table]:
             length=pc.if_else(has_own, lengths.take(own), parsed(rows.lengths.get, pa.int64(), names)),
         )
 
-    return parse_blocks(source, records, _before_sequences(source))
+    return parse_slabs(source, records, _before_sequences(source))
 
 
 def _before_sequences(source: Source) -> Iterator[_Features]:
-    blocks = source.blocks()
-    for line, text in blocks:
+    slabs = source.slabs()
+    for line, text in slabs:
         sequences = _SEQUENCES.search(b"\n" + text)
         yield _Features(text[: sequences.start() if sequences else None], line)
         if sequences:
-            deque(blocks, maxlen=0)  # A truncated archive shows only at its end.
+            deque(slabs, maxlen=0)  # A truncated archive shows only at its end.

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from rmotif.readers.blocks import parse_blocks
 from rmotif.readers.columns import refuse
 from rmotif.readers.interpro.hits import hits_of, side_records
 from rmotif.readers.interpro.rows import Rows, rows_of
+from rmotif.readers.slabs import parse_slabs
 from rmotif.readers.source import Source
 
 
 def read(source: Source) -> Iterator[pa.Table]:
-    return parse_blocks(source, _records, rows_of(source, r"IPR\d{6}"))
+    return parse_slabs(source, _records, rows_of(source, r"IPR\d{6}"))
 
 
 def _records(rows: Rows) -> pa.Table:

@@ -16,7 +16,7 @@ _ABSENT = ("", "-", "NULL", "NA")
 
 
 class Rows:
-    """Those of a block that are neither empty nor comments."""
+    """Those of a slab that are neither empty nor comments."""
 
     def __init__(self, text: bytes | memoryview, separator: str, lines: int | np.ndarray) -> None:
         """`lines` has each line's number in the file, or the first one's."""
@@ -61,7 +61,7 @@ def rows_of(source: Source, second_cell: str) -> Iterator[Rows]:
     """From the first row whose second cell has this pattern."""
     first = re.search(rf'([\t,;]) *"?{second_cell}"? *\1', source.head)
     assert first is not None
-    for line, text in source.blocks(after_line=source.head.count("\n", 0, first.start())):
+    for line, text in source.slabs(after_line=source.head.count("\n", 0, first.start())):
         rows = Rows(text, first[1], line)
         if first[1] != "\t" and rows.are_quoted:  # Then a cell can hold the separator.
             numbers, cells = zip(

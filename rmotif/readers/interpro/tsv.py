@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from rmotif.readers.blocks import parse_blocks
 from rmotif.readers.columns import whole_numbers
 from rmotif.readers.interpro.hits import hits_of, md5s_of, side_records
 from rmotif.readers.interpro.rows import Rows, rows_of
+from rmotif.readers.slabs import parse_slabs
 from rmotif.readers.source import Source
 
 
@@ -20,4 +20,4 @@ def read(source: Source) -> Iterator[pa.Table]:
         hits = hits_of(rows.given(11), rows.texts(6), rows.texts(7))
         return side_records(hits, rows.lines, protein_id=rows.texts(0), md5=md5s, length=lengths)
 
-    return parse_blocks(source, records, rows_of(source, "[0-9a-fA-F]{32}"))
+    return parse_slabs(source, records, rows_of(source, "[0-9a-fA-F]{32}"))

@@ -15,19 +15,19 @@ from rmotif.readers.tables.header import Header, find_header
 from rmotif.readers.tables.rows import Table
 from rmotif.schemas import NAMES
 
-_BLOCK = 4 << 20  # Smaller than for other formats, as nearly all of a table is kept.
+_SLAB = 4 << 20  # Smaller than for other formats, as nearly all of a table is kept.
 
 
 def read(source: Source) -> Iterator[Columns]:
     """Arrow splits plain text. From the first quoted cell or uneven row on, rows are split one at a time."""
     header = find_header(source.head)
     assert header is not None
-    table, blocks = Table(source, header), source.blocks(after_line=header.line, size=_BLOCK)
-    for first, block in blocks:
-        if columns := _plain_columns(block, header):
+    table, slabs = Table(source, header), source.slabs(after_line=header.line, size=_SLAB)
+    for first, slab in slabs:
+        if columns := _plain_columns(slab, header):
             yield table.from_columns(columns, first + np.arange(len(columns[0])))
         else:
-            lines = numbered_lines(as_text(chain([(first, block)], blocks)))
+            lines = numbered_lines(as_text(chain([(first, slab)], slabs)))
             yield from table.from_rows(split_rows(source, lines, header.separator, len(header.cells)))
 
 

@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 
 from rmotif.errors import InputError
 from rmotif.kernels.arrays import frozen
-from rmotif.readers.blocks import parse_blocks
 from rmotif.readers.columns import (
     NO_TEXT,
     BadValue,
@@ -29,6 +28,7 @@ from rmotif.readers.columns import (
     whole_numbers,
 )
 from rmotif.readers.records import Columns, Organism, records_table
+from rmotif.readers.slabs import parse_slabs
 from rmotif.readers.source import Source
 from rmotif.readers.uniprot import fields as uniprot
 from rmotif.readers.uniprot import sifting
@@ -47,15 +47,15 @@ _LINE_BREAK = re.compile(r"(-?) *\nFT +")
 
 
 def read(source: Source) -> Iterator[Columns]:
-    return parse_blocks(source, _columns, _blocks(source))
+    return parse_slabs(source, _columns, _slabs(source))
 
 
-def _blocks(source: Source) -> Iterator["_Entries"]:
-    """Sifted in parts that fit the CPU's cache, and parsed in larger blocks, each of which costs hundreds of calls."""
+def _slabs(source: Source) -> Iterator["_Entries"]:
+    """Sifted in parts that fit the CPU's cache, and parsed in larger slabs, each of which costs hundreds of calls."""
     parts: list[tuple[np.ndarray, np.ndarray]] = []
     size = 0
     try:
-        for line, text in source.blocks(b"\nID   ", size=_SIFTED_AT_ONCE):
+        for line, text in source.slabs(b"\nID   ", size=_SIFTED_AT_ONCE):
             kept, found = _sifted(source, line, np.frombuffer(text, np.uint8))
             found[:, START : END + 1] += size
             parts.append((kept, found))

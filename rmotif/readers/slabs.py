@@ -1,4 +1,4 @@
-"""Parsing the blocks of one file on several threads."""
+"""Parsing the slabs of one file on several threads."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +14,7 @@ from rmotif.resources import granted_threads
 _MOST_THREADS = 4  # More would only wait for the one that reads the file.
 
 
-class Block(Protocol):
+class Slab(Protocol):
     """Whole records of a file."""
 
     left_out: Counter[str]
@@ -23,20 +23,20 @@ class Block(Protocol):
         """What to call a record in an error, and its line."""
 
 
-B = TypeVar("B", bound=Block)
+B = TypeVar("B", bound=Slab)
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-def parse_blocks(source: Source, parse: Callable[[B], R], blocks: Iterable[B]) -> Iterator[R]:
-    def work(block: B) -> tuple[R, Counter[str]]:
+def parse_slabs(source: Source, parse: Callable[[B], R], slabs: Iterable[B]) -> Iterator[R]:
+    def work(slab: B) -> tuple[R, Counter[str]]:
         try:
-            return parse(block), block.left_out
+            return parse(slab), slab.left_out
         except BadValue as error:
-            what, line = block.place(error.row)
+            what, line = slab.place(error.row)
             raise source.unreadable(what, error, line) from None
 
-    for result, left_out in in_order(work, blocks):
+    for result, left_out in in_order(work, slabs):
         source.left_out.update(+left_out)
         yield result
 
