@@ -6,14 +6,22 @@ from functools import cached_property, partial
 import numpy as np
 import pyarrow as pa
 
-from rmotif.kernels.arrays import frozen
+from rmotif.kernels.arrays import frozen, offsets_of
 from rmotif.kernels.compiler import kernel
+from rmotif.kernels.vectors import count_bits
 
 DEPTH = 6
 SPLITS = 2**DEPTH - 1
 _INTERCEPT, _WEIGHT = "intercept", "weight of "
 _ARRAYS = ("split_feature", "split_threshold", "leaves", "hidden_weights", "output_weights", "bounds")
-_ROWS_AT_ONCE = 64
+_ROWS_AT_ONCE = 256
+_SPLIT = np.dtype([("feature", np.uint32), ("threshold", np.float32), ("reachable", np.uint64)])
+_ALL_LEAVES = np.uint64(2**2**DEPTH - 1)
+# Per node, all leaves but those of its left branch.
+_REACHABLE = ~np.array(
+    [2**half - 1 << first for half in (2**d for d in reversed(range(DEPTH))) for first in range(0, 2**DEPTH, 2 * half)],
+    np.uint64,
+)
 _MOST_UNFITTED = 0.89  # A rule of thumb must not pass for the nine in ten that a genome file asks for.
 _none = partial(np.empty, 0)
 
@@ -41,16 +49,26 @@ class Classifier:
         return self.features != RULE_OF_THUMB.features
 
     def probabilities(self, features: dict[str, np.ndarray]) -> np.ndarray:
-        rows = matrix_of(features, self.features)
-        log_odds = np.full(len(rows), self.intercept)
-        _add_trees(rows, *self._trees, np.empty(_ROWS_AT_ONCE, np.uint32), log_odds)
-        _add_network(rows, *self._network, np.empty(len(self.output_weights), np.float32), log_odds)
+        columns = matrix_of(features, self.features)
+        log_odds = np.full(columns.shape[1], self.intercept)
+        _add_trees(columns, *self._trees, np.empty(_ROWS_AT_ONCE, np.uint64), log_odds)
+        _add_network(columns, *self._network, np.empty((len(self.features) + 2, _ROWS_AT_ONCE), np.float32), log_odds)
         return np.asarray((1 if self.is_fitted else _MOST_UNFITTED) / (1 + np.exp(-np.clip(log_odds, -30, 30))))
 
     @cached_property
     def _trees(self) -> list[np.ndarray]:
-        splits = self.split_feature.astype(np.uint32).reshape(-1, SPLITS), self.split_threshold.reshape(-1, SPLITS)
-        return [*map(frozen, (self.weights, *splits, self.leaves.reshape(-1, SPLITS + 1)))]
+        """Only the splits that matter, each with a bit for each leaf that a row above its threshold can reach."""
+        leaves = self.leaves.reshape(-1, SPLITS + 1)
+        matters = np.hstack(
+            [np.ptp(leaves.reshape(len(leaves), 2**d, 2 ** (DEPTH - d)), axis=2) > 0 for d in range(DEPTH)]
+        )
+        kept = matters.ravel()
+        splits = np.empty(kept.sum(), _SPLIT)
+        exact = self.split_threshold.ravel()[kept]
+        nearest = exact.astype(np.float32)
+        splits["threshold"] = np.where(nearest > exact, np.nextafter(nearest, -np.inf), nearest)
+        splits["feature"], splits["reachable"] = self.split_feature.ravel()[kept], _REACHABLE[matters.nonzero()[1]]
+        return [*map(frozen, (self.weights, offsets_of(matters.sum(axis=1)), splits, leaves))]
 
     @cached_property
     def _network(self) -> list[np.ndarray]:
@@ -90,54 +108,65 @@ RULE_OF_THUMB = Classifier(
 
 
 def matrix_of(features: dict[str, np.ndarray], names: tuple[str, ...]) -> np.ndarray:
-    return np.ascontiguousarray(np.array([features[name] for name in names], np.float32).T)
+    """A row per feature."""
+    return np.array([features[name] for name in names], np.float32)
 
 
 @kernel
 def _add_trees(
-    rows: np.ndarray,
+    columns: np.ndarray,
     weights: np.ndarray,
-    split_feature: np.ndarray,
-    split_threshold: np.ndarray,
+    first_split: np.ndarray,
+    splits: np.ndarray,
     leaves: np.ndarray,
-    nodes: np.ndarray,
+    reachable: np.ndarray,
     log_odds: np.ndarray,
 ) -> None:
-    for first in range(0, len(rows), len(nodes)):
-        some, totals = rows[first : first + len(nodes)], log_odds[first:]
-        for row in range(len(some)):
-            for feature in range(len(weights)):
-                totals[row] += weights[feature] * some[row, feature]
-        # Level by level over many rows, so that no step waits for the one before it.
+    """QuickScorer (Lucchese et al. 2015): each split rules out leaves, for many rows at once. The first left wins."""
+    for first in range(0, len(log_odds), _ROWS_AT_ONCE):
+        totals = log_odds[first : first + _ROWS_AT_ONCE]
+        for feature in range(len(weights)):
+            values, weight = columns[feature][first:], weights[feature]
+            for row in range(len(totals) if weight else 0):
+                totals[row] += weight * values[row]
         for tree in range(len(leaves)):
-            features, thresholds = split_feature[tree], split_threshold[tree]
-            nodes[:] = 0
-            for _ in range(DEPTH):
-                for row in range(len(some)):
-                    node = nodes[row]
-                    nodes[row] = 2 * node + 1 + (some[row, features[node]] > thresholds[node])
-            for row in range(len(some)):
-                totals[row] += leaves[tree, nodes[row] - SPLITS]
+            for row in range(len(totals)):
+                reachable[row] = _ALL_LEAVES
+            for split in splits[first_split[tree] : first_split[tree + 1]]:
+                values, threshold, above = columns[split.feature][first:], split.threshold, split.reachable
+                for row in range(len(totals)):
+                    reachable[row] &= above if values[row] > threshold else _ALL_LEAVES
+            for row in range(len(totals)):
+                totals[row] += leaves[tree, np.uint64(count_bits(~reachable[row] & reachable[row] - np.uint64(1)))]
 
 
 @kernel
 def _add_network(
-    rows: np.ndarray,
+    columns: np.ndarray,
     hidden: np.ndarray,
     output: np.ndarray,
     bounds: np.ndarray,
-    units: np.ndarray,
+    work: np.ndarray,
     log_odds: np.ndarray,
 ) -> None:
     """Not a matrix product, whose rounding would depend on the other rows."""
-    for row in range(len(rows) if len(units) else 0):
-        for unit in range(len(units)):
-            units[unit] = hidden[len(hidden) - 1, unit]
-        for feature in range(len(hidden) - 1):
-            value, weights = min(max(rows[row, feature], bounds[0, feature]), bounds[1, feature]), hidden[feature]
-            for unit in range(len(units)):
-                units[unit] += value * weights[unit]
-        total = np.float32(0)
-        for unit in range(len(units)):
-            total += max(units[unit], np.float32(0)) * output[unit]
-        log_odds[row] += total
+    features = len(columns)
+    unit_values, sums = work[features], work[features + 1]
+    for first in range(0, len(log_odds) if len(output) else 0, _ROWS_AT_ONCE):
+        rows = min(len(log_odds) - first, _ROWS_AT_ONCE)
+        for feature in range(features):
+            values, bounded, low, high = columns[feature][first:], work[feature], bounds[0, feature], bounds[1, feature]
+            for row in range(rows):
+                bounded[row] = min(max(values[row], low), high)
+        sums[:] = 0
+        for unit in range(len(output)):
+            unit_values[:] = hidden[features, unit]
+            for feature in range(features):
+                bounded, weight = work[feature], hidden[feature, unit]
+                for row in range(rows):
+                    unit_values[row] += bounded[row] * weight
+            weight = output[unit]
+            for row in range(rows):
+                sums[row] += max(unit_values[row], np.float32(0)) * weight
+        for row in range(rows):
+            log_odds[first + row] += sums[row]

@@ -25,7 +25,8 @@ TALLY = np.dtype(
 
 def tally_relatives(relatives: Relatives, found: Hits, labels: FamilyLabels, candidates: np.ndarray) -> np.ndarray:
     tallies = np.zeros(len(candidates), TALLY)
-    _tally(relatives, found.hits, labels, candidates, tallies)
+    order = np.argsort(candidates["label"])  # The same families' relatives then stay in the CPU's cache.
+    _tally(relatives, found.hits, labels, candidates, order, tallies)
     return tallies
 
 
@@ -41,9 +42,14 @@ def _kind(labels: FamilyLabels, family: int, label: int) -> int:
 
 @kernel
 def _tally(
-    relatives: Relatives, hits: np.ndarray, labels: FamilyLabels, candidates: np.ndarray, tallies: np.ndarray
+    relatives: Relatives,
+    hits: np.ndarray,
+    labels: FamilyLabels,
+    candidates: np.ndarray,
+    order: np.ndarray,
+    tallies: np.ndarray,
 ) -> None:
-    for index in range(len(candidates)):
+    for index in order:
         candidate, tally, families = candidates[index], tallies[index], 0
         for hit in hits[candidate.hit if candidate.hit >= 0 else len(hits) :]:
             if hit.query != candidate.query or families == _MOST_FAMILIES:

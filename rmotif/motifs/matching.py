@@ -9,7 +9,7 @@ from rmotif.kernels.vectors import CACHE_LINE, count_bits, prefetch
 from rmotif.motifs.blocks import WIDTH
 from rmotif.motifs.library import Library
 from rmotif.search.alphabet import ANY, STANDARD, UNKNOWN, Sequences
-from rmotif.search.hits import Hits, lay_out, positions_for
+from rmotif.search.hits import Hits, lay_out, positions_for, prefetch_query
 from rmotif.search.profiles import profile_base
 
 MIN_MOTIF_SCORE = 20  # Half bits at which a motif counts as found.
@@ -47,7 +47,7 @@ class MotifMatches(NamedTuple):
 
 def match_motifs(library: Library, queries: Sequences, found: Hits, most: int = MOTIFS_SHOWN) -> MotifMatches:
     matches = MotifMatches(np.zeros(len(found.hits), FIT), np.zeros((len(found.hits), most), FOUND_MOTIF))
-    _match(library, queries, found, positions_for(found), matches)
+    _match(library, queries, found, found.by_family(), positions_for(found), matches)
     return matches
 
 
@@ -69,27 +69,37 @@ def _motif_start(positions: np.ndarray, first_column: int, end_column: int, colu
 
 
 @kernel
-def _fetch(profile: np.ndarray, width: int, hit: np.void) -> None:
+def _prefetch_family(library: Library, hit: np.void) -> None:
     """Fetching the aligned part of a profile in order is faster than missing it piece by piece."""
-    for row in range(0, STANDARD * width, width):
+    first_column, motifs, family = library.alignments.first_column, library.motifs, np.int64(hit["family"])
+    base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
+    prefetch(motifs.start, motifs.first_motif[family])
+    prefetch(motifs.site_group, motifs.first_motif[family])
+    for motif in range(motifs.first_motif[family], motifs.first_motif[family + 1]):
+        prefetch(motifs.groups, motif * WIDTH)
+    for column in range(hit["first_column"], hit["end_column"] + CACHE_LINE // 2, CACHE_LINE):
+        prefetch(library.columns.expected, first_column[family] + column)
+    for row in range(base, base + STANDARD * width, width):
         for column in range(hit["first_column"], hit["end_column"] + CACHE_LINE // 2, CACHE_LINE):
-            prefetch(profile, row + column)
+            prefetch(library.columns.profile, row + column)
 
 
 @kernel
-def _match(library: Library, queries: Sequences, found: Hits, positions: np.ndarray, matches: MotifMatches) -> None:
+def _match(
+    library: Library, queries: Sequences, found: Hits, order: np.ndarray, positions: np.ndarray, matches: MotifMatches
+) -> None:
     first_column, columns = library.alignments.first_column, library.columns
     motifs, sites = library.motifs, library.sites
-    for index in range(len(found.hits)):
+    for turn, index in enumerate(order):
         hit, fit = found.hits[index], matches.fits[index]
         family, first, end = np.int64(hit.family), np.int64(hit.first_column), np.int64(hit.end_column)
         sequence = queries.residues[queries.offsets[hit.query] : queries.offsets[hit.query + 1]]
         offset, width = first_column[family], first_column[family + 1] - first_column[family]
-        for motif in range(motifs.first_motif[family], motifs.first_motif[family + 1]):
-            prefetch(motifs.groups, motif * WIDTH)
-            prefetch(columns.expected, offset + motifs.start[motif])
+        coming = found.hits[order[min(turn + 1, len(order) - 1)]]
+        prefetch_query(queries, found, coming)
+        if coming.family != family:
+            _prefetch_family(library, coming)
         profile = library.columns.profile[profile_base(first_column, family) :]
-        _fetch(profile, width, hit)
         lay_out(found.segments[hit.first_segment : hit.end_segment], positions)
 
         for motif in range(motifs.first_motif[family], motifs.first_motif[family + 1]):

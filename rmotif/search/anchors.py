@@ -7,6 +7,7 @@ import numpy as np
 from rmotif.kernels.compiler import kernel
 from rmotif.kernels.vectors import BYTES_AT_ONCE, count_equal, prefetch
 from rmotif.search.alphabet import PAIR_SCORES
+from rmotif.search.banded import translated
 from rmotif.search.chains import ANCHOR
 from rmotif.search.profiles import Columns
 from rmotif.search.seeds import STEP, LookUp, SeedIndex, look_up, look_up_for
@@ -55,16 +56,16 @@ def find_anchors(
     work: Anchoring,
 ) -> int:
     """Link each family's anchors from work.latest. Returns how many families have any."""
-    for position in range(len(sequence)):
-        work.letters[position] = LETTER_OF[sequence[position]]
-    find_words(work.letters[: len(sequence)], work.look_up.words)
+    translated(sequence, LETTER_OF, np.int64(0), work.letters, np.int64(0))
+    words = work.look_up.words[: max(len(sequence) - SPAN + 1, 0)]
+    find_words(work.letters[: len(sequence)], words)
     find_flanks(work.letters[: len(sequence)], QUERY_BLANK, work.look_up.flanks)
     work.letters[len(sequence) : len(sequence) + BYTES_AT_ONCE] = QUERY_BLANK
     # The start is first tried sparsely, which is enough for a protein with a close match.
     stride, careful_start = sensitivity.strides[2], sensitivity.strides[int(len(sequence) < _SHORT)]
     first = anchors = touched = 0
-    while first <= len(sequence) - SPAN:
-        found = look_up(seeds, first, min(first + STEP, len(sequence) - SPAN + 1), stride, sensitivity, work.look_up)
+    while first < len(words):
+        found = look_up(seeds, words, first, stride, sensitivity, work.look_up)
         matches = work.look_up.matches[:found]
         matches = matches[: _sift(matches, work.letters, first_column, columns, sensitivity.min_window_matches)]
         # The allowance grows along the protein, so a repetitive start cannot starve its end.

@@ -72,17 +72,21 @@ def profile_for(longest: int) -> np.ndarray:
 
 
 @kernel
+def translated(sequence: np.ndarray, table: np.ndarray, table_start: int, out: np.ndarray, out_start: int) -> None:
+    """Write what a table of 32 bytes has for each residue."""
+    if len(sequence) < TABLE_SIZE:
+        for position in range(len(sequence)):
+            out[out_start + position] = table[table_start + sequence[position]]
+        return
+    for start in range(0, len(sequence), TABLE_SIZE):
+        position = min(start, len(sequence) - TABLE_SIZE)
+        translate(table, table_start, sequence, position, out, out_start + position)
+
+
+@kernel
 def sequence_profile(sequence: np.ndarray, profile: np.ndarray, base: int) -> None:
-    width = len(sequence)
     for residue in range(SCORED):
-        row = base + residue * width
-        if width < TABLE_SIZE:
-            for column in range(width):
-                profile[row + column] = PAIR_SCORES[residue << 5 | sequence[column]]
-            continue
-        for start in range(0, width, TABLE_SIZE):
-            column = min(start, width - TABLE_SIZE)
-            translate(PAIR_SCORES, residue << 5, sequence, column, profile, row + column)
+        translated(sequence, PAIR_SCORES, residue << 5, profile, base + residue * len(sequence))
 
 
 @kernel
@@ -192,10 +196,13 @@ def align(
     skipped = max(0, -guide[0, 1] - LANES)
     sequence, diagonal = whole[skipped:], guide[0, 1] + skipped - LANES
     _prefetch_rows(sequence, profile, base + diagonal, width, 0, _ROWS_AHEAD)
-    # Per place, the best alignment that ends in a pair, in inserted residues, and in skipped columns.
+    # Per place, the best alignment that ends in a pair, in inserted residues, and in skipped columns; and the best
+    # that has two pairs or more since it last skipped columns.
     even = odd = even_inserting = odd_inserting = even_skipping = odd_skipping = filled(0)
-    extend, gap, places = filled(1), filled(GAP_OPEN + 1), plus(counting(), counting())
-    gap_to_places = plus(places, filled(GAP_OPEN - 1))
+    even_unbroken = odd_unbroken = filled(0)
+    extend, gap, odd_places = filled(1), filled(GAP_OPEN + 1), plus(counting(), counting())
+    even_places = plus(odd_places, filled(-1))
+    gap_to_even, gap_to_odd = plus(odd_places, filled(GAP_OPEN - 1)), plus(odd_places, filled(GAP_OPEN))
     best = best_row = lowered = passed = 0
     for start in range(0, len(sequence), _STRETCH):
         middle = skipped + start + _STRETCH // 2
@@ -209,6 +216,7 @@ def align(
             move = min(max(move, -_DIAGONALS), _DIAGONALS)
             diagonal += move
             even, odd = _moved(spare, even, odd, move)
+            even_unbroken, odd_unbroken = _moved(spare, even_unbroken, odd_unbroken, move)
             even_inserting, odd_inserting = _moved(spare, even_inserting, odd_inserting, move)
             even_skipping, odd_skipping = _moved(spare, even_skipping, odd_skipping, move)
         if start + diagonal >= width:
@@ -219,8 +227,8 @@ def align(
         for row in range(start, min(start + _STRETCH, len(sequence))):
             column = row + diagonal
             even_inserting, odd_inserting = (
-                larger(minus(odd_inserting, extend), minus(odd, gap)),
-                shifted(larger(minus(even_inserting, extend), minus(even, gap)), -1),
+                larger(minus(odd_inserting, extend), minus(odd_unbroken, gap)),
+                shifted(larger(minus(even_inserting, extend), minus(even_unbroken, gap)), -1),
             )
             scores = base + sequence[np.uint64(row)] * width
             if 0 <= column <= width - _DIAGONALS:
@@ -231,16 +239,18 @@ def align(
                 first, end = min(max(-column, 0), _DIAGONALS), max(min(width - column, _DIAGONALS), 0)
                 even_gains = only_between(even_bytes(gains), first + 1 >> 1, end + 1 >> 1)
                 odd_gains = only_between(odd_bytes(gains), first >> 1, end >> 1)
+            even_settled = larger(plus(even_unbroken, even_gains), even_inserting)
+            odd_settled = larger(plus(odd_unbroken, odd_gains), odd_inserting)
             even_unbroken = larger(plus(even, even_gains), even_inserting)
             odd_unbroken = larger(plus(odd, odd_gains), odd_inserting)
             even = larger(even_unbroken, plus(even_skipping, even_gains))
             odd = larger(odd_unbroken, plus(odd_skipping, odd_gains))
             highest = larger(highest, larger(even, odd))
-            # The best way to skip columns into each place. It is slow, so the next row must not wait for all of it:
-            # two gaps need two matched residues between them.
-            openings = largest_below(plus(larger(minus(even_unbroken, extend), odd_unbroken), places))
-            even_skipping = minus(openings, gap_to_places)
-            odd_skipping = larger(minus(even_skipping, extend), minus(even_unbroken, gap))
+            # The best way to skip columns into each place. It is slow, so the next rows must not wait for all of it:
+            # two such gaps need three pairs between them.
+            openings = largest_below(larger(plus(even_settled, even_places), plus(odd_settled, odd_places)))
+            even_skipping = minus(openings, gap_to_even)
+            odd_skipping = larger(minus(openings, gap_to_odd), minus(even_settled, gap))
             store(cells, row * _DIAGONALS, larger(even, even_skipping))
             store(cells, row * _DIAGONALS + LANES, larger(odd, odd_skipping))
         top = largest(highest)
@@ -251,6 +261,7 @@ def align(
         if top > _REBASE_ABOVE:
             less = filled(_REBASE_BY)
             even, odd = minus(even, less), minus(odd, less)
+            even_unbroken, odd_unbroken = minus(even_unbroken, less), minus(odd_unbroken, less)
             even_inserting, odd_inserting = minus(even_inserting, less), minus(odd_inserting, less)
             even_skipping, odd_skipping = minus(even_skipping, less), minus(odd_skipping, less)
             lowered += _REBASE_BY

@@ -6,6 +6,8 @@ import numpy as np
 
 from rmotif.kernels.arrays import offsets_of
 from rmotif.kernels.compiler import kernel
+from rmotif.kernels.vectors import CACHE_LINE, prefetch
+from rmotif.search.alphabet import Sequences
 
 # Ends are exclusive, and everything counts from 0.
 HIT = np.dtype(
@@ -36,6 +38,10 @@ class Hits(NamedTuple):
         """A copy of some of the hits. For records, `take` is several times faster than indexing."""
         return Hits(self.hits.take(places), self.segments)
 
+    def by_family(self) -> np.ndarray:
+        """The order in which to read their families' data: that of a common family then stays in the CPU's cache."""
+        return np.argsort(self.hits["family"])
+
 
 def joined(parts: list[Hits]) -> Hits:
     """Several scans of the same queries, one after the other."""
@@ -60,6 +66,14 @@ def lay_out(segments: np.ndarray, positions: np.ndarray) -> None:
         for step in range(segment[2]):
             target[step] = segment[0] + step
         end = segment[1] + segment[2]
+
+
+@kernel
+def prefetch_query(queries: Sequences, found: Hits, hit: np.void) -> None:
+    """The residues and segments of a hit whose turn is next."""
+    prefetch(found.segments, 3 * hit["first_segment"])
+    for position in range(hit["start"], hit["end"] + CACHE_LINE, CACHE_LINE):
+        prefetch(queries.residues, queries.offsets[hit["query"]] + position)
 
 
 @kernel

@@ -48,15 +48,32 @@ def _without_gaps(sequence: np.ndarray, member: np.ndarray, guide: np.ndarray, s
     diagonal = guide[len(guide) // 2, 1]
     first = max(-diagonal, 0)
     left, right = sequence[first:], member[first + diagonal :]
-    best = running = start = 0
-    for step in range(min(len(left), len(right))):
-        running += PAIR_SCORES[np.uint32(left[step] << 5 | right[step])]
-        if running <= 0:
-            running, start = 0, step + 1
-        if running > best:
-            best, segments[0, 0], segments[0, 2] = running, first + start, step + 1 - start
-    segments[0, 1] = segments[0, 0] + diagonal
-    return int(best >= _CLOSE * len(member) and segments[0, 2] >= len(member) - _SHORT_END)
+    length = min(len(left), len(right))
+    spare = length - len(member) + _SHORT_END
+    if spare < 0 or 2 * _identical(left[:length], right) < length:
+        return 0
+    best = running = total = 0
+    for step in range(length):
+        score = PAIR_SCORES[np.uint32(left[step] << 5 | right[step])]
+        running, total = max(running + score, 0), total + score
+        best = max(best, running)
+    for start in range(min(spare, length - 1) + 1 if best >= _CLOSE * len(member) else 0):
+        trimmed = total
+        for end in range(length, max(length - spare + start - 1, start), -1):
+            if trimmed == best:
+                segments[0, 0], segments[0, 1], segments[0, 2] = first + start, first + start + diagonal, end - start
+                return 1
+            trimmed -= PAIR_SCORES[np.uint32(left[end - 1] << 5 | right[end - 1])]
+        total -= PAIR_SCORES[np.uint32(left[start] << 5 | right[start])]
+    return 0
+
+
+@kernel
+def _identical(left: np.ndarray, right: np.ndarray) -> int:
+    count = 0
+    for step in range(len(left)):
+        count += left[step] == right[step]
+    return count
 
 
 @kernel

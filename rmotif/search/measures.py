@@ -6,7 +6,7 @@ from rmotif.kernels.compiler import kernel
 from rmotif.kernels.vectors import BYTES_AT_ONCE, count_equal, prefetch
 from rmotif.search.alphabet import PAIR_SCORES, Sequences
 from rmotif.search.banded import GAP_OPEN
-from rmotif.search.hits import Hits
+from rmotif.search.hits import Hits, prefetch_query
 from rmotif.search.scan import Targets
 
 _SAMPLED_MEMBERS = 6  # Members compared in a family that trails, or scores too little for all to be.
@@ -14,6 +14,7 @@ _MIN_FOR_ALL_MEMBERS = 100
 _UNALIGNED = 31
 _LONGEST_GAP = 45  # A longer one, as between linked HSPs, costs no more.
 _HOPELESS = 24  # A member that falls this many matches behind the nearest so far is not compared further.
+_MEMBERS_AHEAD, _FETCHED = 4, 448  # How early a member is fetched, and how many of its columns.
 
 MEASURES = np.dtype(
     [
@@ -32,7 +33,7 @@ MEASURES = np.dtype(
 def measure(targets: Targets, queries: Sequences, found: Hits) -> np.ndarray:
     measures = np.zeros(len(found.hits), MEASURES)
     residues = np.empty(found.hits["end_column"].max(initial=0) + BYTES_AT_ONCE, np.uint8)
-    _measure(targets, queries, found, residues, measures)
+    _measure(targets, queries, found, found.by_family(), residues, measures)
     return measures
 
 
@@ -48,12 +49,15 @@ def _lay_out_residues(sequence: np.ndarray, segments: np.ndarray, residues: np.n
 
 
 @kernel
-def _measure(targets: Targets, queries: Sequences, found: Hits, residues: np.ndarray, measures: np.ndarray) -> None:
+def _measure(
+    targets: Targets, queries: Sequences, found: Hits, order: np.ndarray, residues: np.ndarray, measures: np.ndarray
+) -> None:
     first_column, columns = targets.alignments.first_column, targets.columns
-    for index in range(len(found.hits)):
+    for turn, index in enumerate(order):
         hit, result = found.hits[index], measures[index]
-        if index + 1 < len(found.hits):
-            _prefetch_family(targets, np.int64(found.hits[index + 1].family))
+        coming = found.hits[order[min(turn + 1, len(order) - 1)]]
+        prefetch_query(queries, found, coming)
+        _prefetch_family(targets, np.int64(coming.family))
         family, first, end = np.int64(hit.family), np.int64(hit.first_column), np.int64(hit.end_column)
         sequence = queries.residues[queries.offsets[hit.query] : queries.offsets[hit.query + 1]]
         offset, width = first_column[family], first_column[family + 1] - first_column[family]
@@ -77,9 +81,13 @@ def _measure(targets: Targets, queries: Sequences, found: Hits, residues: np.nda
 @kernel
 def _prefetch_family(targets: Targets, family: int) -> None:
     first, end = targets.alignments.first_column[family], targets.alignments.first_column[family + 1]
-    for column in range(0, min(end - first, 512), 64):
+    for column in range(0, min(end - first, _FETCHED), BYTES_AT_ONCE):
         prefetch(targets.columns.expected, first + column)
-        prefetch(targets.alignments.cells, targets.alignments.first_cell[family] + column)
+    first_cell, end_cell = targets.alignments.first_cell[family], targets.alignments.first_cell[family + 1]
+    for cell in range(
+        first_cell, min(end_cell, first_cell + _MEMBERS_AHEAD * (end - first), first_cell + 2048), BYTES_AT_ONCE
+    ):
+        prefetch(targets.alignments.cells, cell)
 
 
 @kernel
@@ -110,7 +118,8 @@ def _leads(hits: np.ndarray, index: int) -> bool:
 def _nearest(residues: np.ndarray, rows: np.ndarray, width: int, size: int, step: int) -> tuple[int, int]:
     nearest, most, length = 0, -1, len(residues)
     for member in range(0, size, step):
-        prefetch(rows, (member + 8 * step) * width)
+        for start in range(0, min(length, _FETCHED), BYTES_AT_ONCE):
+            prefetch(rows, min(member + _MEMBERS_AHEAD * step, size - 1) * width + start)
         identical, pace = 0, most / length
         for start in range(0, length, BYTES_AT_ONCE):
             identical += count_equal(residues, start, rows, member * width + start, length - start)

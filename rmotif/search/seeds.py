@@ -27,7 +27,7 @@ STEP = 128  # Positions looked up at a time.
 # A word expected in more places than this costs more than it finds, and is left out.
 _MIN_BUCKET_LIMIT = 48
 _COLUMNS_PER_BUCKET_PLACE = 400_000
-_AHEAD = 12
+_AHEAD = 24  # Words: how early their flanks are fetched.
 
 MATCH = np.dtype([("position", np.int32), ("family", np.int32), ("column", np.int32), ("entry", np.uint32)])
 # Up to 16 entries of one word, with a bit for each that has passed.
@@ -126,23 +126,27 @@ def _prefetch_flanks(entries: np.ndarray, start: int, size: int) -> None:
 
 
 @kernel
-def look_up(index: SeedIndex, first: int, end: int, stride: int, sensitivity: Sensitivity, work: LookUp) -> int:
-    """Write to work.matches the entries with the words at range(first, end, stride) and enough flanking letters.
+def look_up(
+    index: SeedIndex, words: np.ndarray, first: int, stride: int, sensitivity: Sensitivity, work: LookUp
+) -> int:
+    """Write to work.matches the entries with one step's words, from `first` on, and enough flanking letters.
 
     Returns how many. Each loop fetches what the next will read, so that the CPU waits for many cache misses at once.
     Unsigned indices spare the check for negative ones.
     """
-    words, buckets, runs, matches = work.words[first:end:stride], work.buckets, work.runs, work.matches
+    buckets, runs, matches = work.buckets, work.runs, work.matches
+    words = words[first : first + STEP + _AHEAD * stride : stride]  # The next step will probably want the last ones.
     for word in words:
         prefetch(index.first_entry, word)
     for step in range(len(words)):
         start = index.first_entry[words[step]]
         buckets[step, 0], buckets[step, 1] = start, (index.first_entry[np.uint32(words[step] + 1)] - start) >> 1
-    buckets[len(words) : len(words) + _AHEAD] = 0
+    steps = min(len(words), -(-STEP // stride))
+    buckets[len(words) : steps + _AHEAD] = 0
     for step in range(_AHEAD):
         _prefetch_flanks(index.entries, buckets[step, 0], buckets[step, 1])
     planes, count = index.entries.view(np.uint16), 0
-    for step in range(len(words)):
+    for step in range(steps):
         _prefetch_flanks(index.entries, buckets[np.uint32(step + _AHEAD), 0], buckets[np.uint32(step + _AHEAD), 1])
         position, start, size = first + step * stride, np.int64(buckets[step, 0]), np.int64(buckets[step, 1])
         least = sensitivity.min_flank_matches + (size > sensitivity.rare_up_to)

@@ -89,7 +89,7 @@ def _sample(
     for part in parts:
         chances = chance(part)
         kept = random.random(len(chances)) < chances
-        drawn.append((matrix_of(part.features, names)[kept], part.right[kept], (part.weight / chances)[kept]))
+        drawn.append((matrix_of(part.features, names).T[kept], part.right[kept], (part.weight / chances)[kept]))
     return tuple(map(np.concatenate, zip(*drawn, strict=True)))
 
 

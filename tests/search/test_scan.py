@@ -84,7 +84,7 @@ def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, place
     find_words(letters, work.words)
     find_flanks(letters, QUERY_BLANK, work.flanks)
     sensitivity = FAST._replace(min_flank_matches=least, rare_up_to=rare_up_to)
-    count = look_up(library.seeds, 0, len(letters) - SPAN + 1, stride, sensitivity, work)
+    count = look_up(library.seeds, work.words[: max(len(letters) - SPAN + 1, 0)], 0, stride, sensitivity, work)
 
     family, column = places >> 32, places & 0xFFFFFFFF
     first_column, theirs = library.alignments.first_column, library.columns.letter
