@@ -49,6 +49,7 @@ class LookUp(NamedTuple):
     buckets: np.ndarray  # Rows of (first entry, size).
     runs: np.ndarray
     matches: np.ndarray
+    bucket_limit: int
 
 
 def _bucket_limit(columns: int) -> int:
@@ -63,6 +64,7 @@ def look_up_for(columns: int, longest: int) -> LookUp:
         np.zeros((STEP + _AHEAD, 2), np.uint32),
         np.empty(most // FLANKS_AT_ONCE + STEP, _RUN),
         np.empty(most, MATCH),
+        _bucket_limit(columns),
     )
 
 
@@ -136,11 +138,14 @@ def look_up(
     """
     buckets, runs, matches = work.buckets, work.runs, work.matches
     words = words[first : first + STEP + _AHEAD * stride : stride]  # The next step will probably want the last ones.
+    most = int(sensitivity.commonest * work.bucket_limit)
     for word in words:
         prefetch(index.first_entry, word)
     for step in range(len(words)):
         start = index.first_entry[words[step]]
-        buckets[step, 0], buckets[step, 1] = start, (index.first_entry[np.uint32(words[step] + 1)] - start) >> 1
+        size = (index.first_entry[np.uint32(words[step] + 1)] - start) >> 1
+        is_wanted = (size > 0) & (size <= most)
+        buckets[step, 0], buckets[step, 1] = start * is_wanted, size * is_wanted
     steps = min(len(words), -(-STEP // stride))
     buckets[len(words) : steps + _AHEAD] = 0
     for step in range(_AHEAD):
@@ -149,10 +154,9 @@ def look_up(
     for step in range(steps):
         _prefetch_flanks(index.entries, buckets[np.uint32(step + _AHEAD), 0], buckets[np.uint32(step + _AHEAD), 1])
         position, start, size = first + step * stride, np.int64(buckets[step, 0]), np.int64(buckets[step, 1])
-        least = sensitivity.min_flank_matches + (size > sensitivity.rare_up_to)
         own, number = both_flanks(work.flanks, position), 0
         while True:
-            passed = matching_flanks(planes, PLANES * start + number, size, own, least)
+            passed = matching_flanks(planes, PLANES * start + number, size, own, sensitivity.min_flank_matches)
             passed &= (1 << min(int(size - number), FLANKS_AT_ONCE)) - 1
             run = runs[np.uint32(count)]
             run.position, run.entry, run.passed = position, start + size + number, passed

@@ -1,6 +1,5 @@
 """The settings that trade the scan's speed for its sensitivity."""
 
-import sys
 from typing import NamedTuple
 
 
@@ -10,8 +9,8 @@ class Sensitivity(NamedTuple):
     # Every how many positions a seed is looked up: after finding nothing, after a remote match, and after one so
     # close that only close rivals matter.
     strides: tuple[int, int, int]
+    commonest: float  # A word is skipped if it has over this share of the places that the index allows one.
     min_flank_matches: int  # Of the 16 letters around a seed.
-    rare_up_to: int  # A word in more places than this says less, and needs one letter more.
     min_window_matches: int  # Of the 64.
     min_chain: int
     min_rough_score: int  # For a weak chain to be aligned.
@@ -22,18 +21,18 @@ class Sensitivity(NamedTuple):
 
 FAST = Sensitivity(
     (2, 1, 8),
-    min_flank_matches=5,
-    rare_up_to=8,
-    min_window_matches=21,
-    min_chain=32,
+    commonest=0.6,
+    min_flank_matches=6,
+    min_window_matches=19,
+    min_chain=40,
     min_rough_score=56,
-    depth=6,
+    depth=4,
     trailing=(0.35, 0.6),
 )
 THOROUGH = Sensitivity(
     (1, 1, 6),
+    commonest=1.0,
     min_flank_matches=4,
-    rare_up_to=sys.maxsize,
     min_window_matches=18,
     min_chain=22,
     min_rough_score=58,
