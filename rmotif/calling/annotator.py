@@ -48,6 +48,7 @@ class Annotator:
         self.fast = fast
         library = library or _library(model, cache)
         self.collector = EvidenceCollector(library, model.motifs.families, model.rules, model.retired)
+        self._partial_label = self.collector.partial.labels.covering(self.collector.complete.labels.names)
         self._classifier = Classifier.from_table(model.tables["classifier_arrays"])
         self._describer = Describer(library, model.motifs.family_members.combine_chunks())
 
@@ -123,8 +124,7 @@ class Annotator:
         evidence, labels = extractor.extract(scan, context), extractor.labels
         candidates, confidence = evidence.candidates, self._classifier.probabilities(evidence.features).round(4)
         if called is not None:
-            repeats = labels.covering(self.collector.complete.labels.names.take(called["label"].copy()))
-            confidence *= are_apart(candidates, called, repeats)
+            confidence *= are_apart(candidates, called, self._partial_label[called["label"]])
         chosen = choose(candidates, confidence, threshold, scan.found.hits, labels.by_family)
         lost = self._lost(scan, labels, candidates, chosen)
         if called is None:

@@ -199,7 +199,9 @@ class FeatureExtractor:
 
     def _active_cut_off(self, scan: Scanned, c: np.ndarray, length: np.ndarray) -> np.ndarray:
         """The share of the region's active sites that lie beyond the query's ends."""
-        hit = _padded(scan.found.hits).take(c["hit"])
+        is_cut = c["cut_off"] > 0
+        c, length = c.compress(is_cut), length[is_cut]
+        hit = scan.found.hits.take(c["hit"])
         region = c["region_start"], c["region_start"] + c["region_width"]
         reach = (
             (hit["first_column"] - hit["start"]).clip(*region),
@@ -207,7 +209,7 @@ class FeatureExtractor:
         )
         offset = self._library.alignments.first_column[hit["family"]]
         before, after, first, end = (np.searchsorted(self._active, offset + column) for column in (*region, *reach))
-        return _share(after - before - (end - first), after - before)
+        return _spread(_share(after - before - (end - first), after - before), is_cut)
 
     def _from_siblings(self, candidates: np.ndarray, votes: np.ndarray) -> dict[str, np.ndarray]:
         """Of the query's other candidates, and of those among them that differ only in the last known field."""

@@ -32,7 +32,7 @@ class Labels:
     by_family: FamilyLabels
 
     def of(self, ecs: pa.Array | pa.ChunkedArray) -> np.ndarray:
-        places = np.asarray(pc.index_in(ecs, self.given).fill_null(-1))
+        places = np.asarray(pc.index_in(ecs, self.given).fill_null(-1)) if len(ecs) else np.empty(0, int)
         return np.asarray(np.append(self.label_of_given, -1)[places])
 
     def covering(self, ecs: pa.Array) -> np.ndarray:

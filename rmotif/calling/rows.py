@@ -49,10 +49,10 @@ class Describer(NamedTuple):
         chosen, match = verdict.evidence.candidates.take(verdict.chosen), verdict.evidence.match[verdict.chosen]
         ec, has_hit, has_rule = verdict.labels.names.take(chosen["label"]), chosen["hit"] >= 0, match >= 0
         lost = [verdict.lost.get(place) for place in verdict.chosen.tolist()]
-        is_lost, nothing = np.array([sites is not None for sites in lost], bool), pa.scalar(None, pa.string())
+        is_lost, nothing = np.isin(verdict.chosen, [*verdict.lost]), pa.scalar(None, pa.string())
         motifs = verdict.evidence.motifs.take(verdict.chosen, axis=0)
         has_motif, is_piece = motifs["merit"][:, 0] > 0, _look_like_fragments(verdict)[verdict.chosen]
-        lacks_region = np.array([is_absence(sites or "") for sites in lost], bool)
+        lacks_region = np.isin(verdict.chosen, [place for place, sites in verdict.lost.items() if is_absence(sites)])
         return _table(
             len(chosen),
             row=chosen["query"].copy(),
