@@ -186,7 +186,9 @@ def _find(library: Library, scan: Scanned, labels: FamilyLabels, candidates: np.
                 column = np.int64(sites.column[site])
                 known += 1
                 absent += not candidate.fragment and _is_absent(library, scan, labels, candidate, index, column)
-        is_cut_off = 2 * absent > known if active else absent == known
+        # A remote relative may do with half of its active sites, but a near copy of a known enzyme may not.
+        is_near_copy = scan.measures[index].identical >= _NEAR_COPY * scan.measures[index].aligned
+        is_cut_off = 2 * absent + is_near_copy > known if active else absent == known
         for site in range(sites.first_site[family], sites.first_site[family + 1]):
             if count == _MOST_LISTED or not _is_catalytic(library, labels, family, site, candidate.label, active):
                 continue

@@ -44,7 +44,7 @@ def ec_regions(ecs: list[list[str]], widths: np.ndarray, hits: np.ndarray, sites
             # A subunit or a piece can be listed under a number whose catalytic residues lie elsewhere.
             if not active[family] or _holds((start, end), active[family]) or catalytic.isdisjoint(ecs[other])
         ]
-        regions[family] = _divide(ecs[family], int(widths[family]), relatives, columns[family])
+        regions[family] = _divide(ecs[family], int(widths[family]), relatives, columns[family], active[family])
     return regions
 
 
@@ -57,7 +57,9 @@ def _with_active_sites(ecs: list[list[str]], sites: list[list[int]], active: lis
     return {ec for numbers in ecs for ec in numbers if votes.get(ec, votes[ec.rpartition(".")[0]]) > 0}
 
 
-def _divide(numbers: list[str], width: int, relatives: list[_Relative], sites: list[int]) -> list[Region]:
+def _divide(
+    numbers: list[str], width: int, relatives: list[_Relative], sites: list[int], active: list[int]
+) -> list[Region]:
     parts = [relative for relative in relatives if _size(relative.region) <= width - _MIN_DOMAIN]
     parts.sort(key=lambda part: len(part.numbers))
     # A fusion may be listed under one of its numbers, and a relative of the same length then gives it away.
@@ -67,7 +69,12 @@ def _divide(numbers: list[str], width: int, relatives: list[_Relative], sites: l
     for part in parts:
         for number in part.numbers & activities:
             if not part.numbers >= activities or _has_an_enzyme_beside(part, parts):
-                placed.setdefault(number, part.region)
+                region = placed.setdefault(number, part.region)
+                if len(part.numbers) == 1 and _are_apart(region, part.region):  # Elsewhere, these are its subunits.
+                    placed[number] = min(region[0], part.region[0]), max(region[1], part.region[1])
+    # Where the active sites lie elsewhere, with a number of the same chemistry, the relative was a subunit.
+    elsewhere = {_subclass(number) for number in numbers if number not in placed} if active else set()
+    placed = {ec: region for ec, region in placed.items() if _subclass(ec) not in elsewhere or _holds(region, active)}
     if len(numbers) == 1 and not _is_fusion(numbers[0], placed, parts):
         return [(0, width)]
     rest = _unexplained(placed.values(), width) or (0, width)
@@ -83,11 +90,12 @@ def _is_fusion(number: str, placed: dict[str, Region], parts: list[_Relative]) -
 
 
 def _has_an_enzyme_beside(part: _Relative, parts: list[_Relative]) -> bool:
-    def apart(one: Region, other: Region) -> bool:
-        return min(one[1], other[1]) - max(one[0], other[0]) <= _MAX_SHARED * min(_size(one), _size(other))
-
     alike = [other.region for other in parts if not other.numbers.isdisjoint(part.numbers)]
-    return any(all(apart(region, other.region) for region in alike) for other in parts)
+    return any(all(_are_apart(region, other.region) for region in alike) for other in parts)
+
+
+def _are_apart(one: Region, other: Region) -> bool:
+    return min(one[1], other[1]) - max(one[0], other[0]) <= _MAX_SHARED * min(_size(one), _size(other))
 
 
 def _unexplained(placed: Iterable[Region], width: int) -> Region | None:

@@ -65,7 +65,7 @@ def find_anchors(
     stride, careful_start = sensitivity.strides[2], sensitivity.strides[int(len(sequence) < _SHORT)]
     first = anchors = touched = 0
     while first < len(words):
-        found = look_up(seeds, words, first, stride, sensitivity, work.look_up)
+        found = look_up(seeds, words, first, stride, sensitivity.min_flank_matches, work.look_up)
         matches = work.look_up.matches[:found]
         matches = matches[: _sift(matches, work.letters, first_column, columns, sensitivity.min_window_matches)]
         # The allowance grows along the protein, so a repetitive start cannot starve its end.

@@ -10,7 +10,6 @@ import numpy as np
 from rmotif.kernels.arrays import frozen
 from rmotif.kernels.compiler import kernel
 from rmotif.kernels.vectors import CACHE_LINE, count_bits, prefetch
-from rmotif.search.sensitivity import Sensitivity
 from rmotif.search.words import (
     FAMILY_BLANK,
     FLANKS_AT_ONCE,
@@ -49,7 +48,6 @@ class LookUp(NamedTuple):
     buckets: np.ndarray  # Rows of (first entry, size).
     runs: np.ndarray
     matches: np.ndarray
-    bucket_limit: int
 
 
 def _bucket_limit(columns: int) -> int:
@@ -64,7 +62,6 @@ def look_up_for(columns: int, longest: int) -> LookUp:
         np.zeros((STEP + _AHEAD, 2), np.uint32),
         np.empty(most // FLANKS_AT_ONCE + STEP, _RUN),
         np.empty(most, MATCH),
-        _bucket_limit(columns),
     )
 
 
@@ -128,24 +125,20 @@ def _prefetch_flanks(entries: np.ndarray, start: int, size: int) -> None:
 
 
 @kernel
-def look_up(
-    index: SeedIndex, words: np.ndarray, first: int, stride: int, sensitivity: Sensitivity, work: LookUp
-) -> int:
-    """Write to work.matches the entries with one step's words, from `first` on, and enough flanking letters.
+def look_up(index: SeedIndex, words: np.ndarray, first: int, stride: int, least: int, work: LookUp) -> int:
+    """Write to work.matches the entries with one step's words, from `first` on, and `least` flanking letters.
 
     Returns how many. Each loop fetches what the next will read, so that the CPU waits for many cache misses at once.
     Unsigned indices spare the check for negative ones.
     """
     buckets, runs, matches = work.buckets, work.runs, work.matches
     words = words[first : first + STEP + _AHEAD * stride : stride]  # The next step will probably want the last ones.
-    most = int(sensitivity.commonest * work.bucket_limit)
     for word in words:
         prefetch(index.first_entry, word)
     for step in range(len(words)):
         start = index.first_entry[words[step]]
         size = (index.first_entry[np.uint32(words[step] + 1)] - start) >> 1
-        is_wanted = (size > 0) & (size <= most)
-        buckets[step, 0], buckets[step, 1] = start * is_wanted, size * is_wanted
+        buckets[step, 0], buckets[step, 1] = start * (size > 0), size  # An empty one is not worth a cache miss.
     steps = min(len(words), -(-STEP // stride))
     buckets[len(words) : steps + _AHEAD] = 0
     for step in range(_AHEAD):
@@ -156,7 +149,7 @@ def look_up(
         position, start, size = first + step * stride, np.int64(buckets[step, 0]), np.int64(buckets[step, 1])
         own, number = both_flanks(work.flanks, position), 0
         while True:
-            passed = matching_flanks(planes, PLANES * start + number, size, own, sensitivity.min_flank_matches)
+            passed = matching_flanks(planes, PLANES * start + number, size, own, least)
             passed &= (1 << min(int(size - number), FLANKS_AT_ONCE)) - 1
             run = runs[np.uint32(count)]
             run.position, run.entry, run.passed = position, start + size + number, passed

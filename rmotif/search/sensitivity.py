@@ -9,7 +9,6 @@ class Sensitivity(NamedTuple):
     # Every how many positions a seed is looked up: after finding nothing, after a remote match, and after one so
     # close that only close rivals matter.
     strides: tuple[int, int, int]
-    commonest: float  # A word is skipped if it has over this share of the places that the index allows one.
     min_flank_matches: int  # Of the 16 letters around a seed.
     min_window_matches: int  # Of the 64.
     min_chain: int
@@ -21,17 +20,15 @@ class Sensitivity(NamedTuple):
 
 FAST = Sensitivity(
     (2, 1, 8),
-    commonest=0.6,
     min_flank_matches=6,
-    min_window_matches=19,
+    min_window_matches=21,
     min_chain=40,
     min_rough_score=56,
-    depth=4,
-    trailing=(0.35, 0.6),
+    depth=5,
+    trailing=(0.5, 0.6),
 )
 THOROUGH = Sensitivity(
     (1, 1, 6),
-    commonest=1.0,
     min_flank_matches=4,
     min_window_matches=18,
     min_chain=22,

@@ -109,6 +109,16 @@ def test_a_fused_familys_second_ec_gets_what_its_relatives_leave_over():
     assert no_site_left[0] == [(10, 300), (0, 700)]
 
 
+def test_a_number_is_not_confined_to_the_domain_of_one_of_its_subunits():
+    """As xanthine dehydrogenase, which is one chain in animals and three in bacteria."""
+    ecs, widths = [["1.17.1.4", "1.17.3.2"], ["1.17.1.4"], ["1.17.1.4"]], np.array([1350, 160, 750])
+    hits = np.zeros(2, HIT)
+    hits[0], hits[1] = (0, 1, 500, 0, 160, 0, 160, 0, 0), (0, 2, 400, 590, 1340, 0, 750, 0, 0)
+    assert ec_regions(ecs, widths, hits, sites_at())[0][0] == (0, 1340)
+    active = pa.table({"family_id": [0], "position": [1290], "kind": ["active"]})
+    assert ec_regions(ecs, widths, hits[:1], active)[0] == [(0, 1350), (0, 1350)]
+
+
 def test_a_polyproteins_unplaced_number_gets_every_stretch_that_could_hold_it():
     hits = np.zeros(1, HIT)
     hits[0] = (0, 1, 500, 1500, 1600, 0, 100, 0, 0)

@@ -17,7 +17,7 @@ from rmotif.search.profiles import alignments_of, profile_base, summarise
 from rmotif.search.scan import scan
 from rmotif.search.screening import prepare, rough_score
 from rmotif.search.seeds import look_up, look_up_for
-from rmotif.search.sensitivity import FAST, THOROUGH
+from rmotif.search.sensitivity import THOROUGH
 from rmotif.search.words import LETTER_OF, QUERY_BLANK, SEED_OFFSETS, SPAN, find_flanks, find_words
 from tests import sample
 
@@ -77,14 +77,13 @@ def test_rescoring_in_a_band_loses_little_and_invents_nothing(library):
     assert hits["score"].sum() > 0.97 * exact.sum()
 
 
-@given(st.sampled_from(list(sample.queries().values())), st.integers(5, 9), st.integers(1, 6), st.integers(1, 4))
-def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, places, protein, least, stride, most):
+@given(st.sampled_from(list(sample.queries().values())), st.integers(5, 9), st.integers(1, 6))
+def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, places, protein, least, stride):
     letters = LETTER_OF[encode(pa.array([protein[:120]])).residues]
     work = look_up_for(0, len(letters))
     find_words(letters, work.words)
     find_flanks(letters, QUERY_BLANK, work.flanks)
-    sensitivity = FAST._replace(min_flank_matches=least, commonest=(most + 0.5) / work.bucket_limit)
-    count = look_up(library.seeds, work.words[: max(len(letters) - SPAN + 1, 0)], 0, stride, sensitivity, work)
+    count = look_up(library.seeds, work.words[: max(len(letters) - SPAN + 1, 0)], 0, stride, least, work)
 
     family, column = places >> 32, places & 0xFFFFFFFF
     first_column, theirs = library.alignments.first_column, library.columns.letter
@@ -94,7 +93,7 @@ def test_the_index_returns_exactly_the_seeds_with_matching_flanks(library, place
         entries = np.flatnonzero(first_letters == int(letters[position]) * 16 + int(letters[position + 1]))
         for offset in SEED_OFFSETS:
             entries = entries[theirs[starts[entries] + offset] == letters[position + offset]]
-        for entry in entries if len(entries) <= most else ():
+        for entry in entries:
             own = theirs[first_column[family[entry]] : first_column[family[entry] + 1]]
             around = [(position + step, column[entry] + step) for step in (*range(-8, 0), *range(8, 16))]
             if sum(0 <= i < len(letters) and 0 <= j < len(own) and letters[i] == own[j] for i, j in around) >= least:
