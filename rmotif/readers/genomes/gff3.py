@@ -31,6 +31,7 @@ _KEYS = {
 }
 _NO_PARENTS = re.compile(r"(?i).*(?:exon|utr|codon|intron|match|match_part|repeat_region|site)")
 _STRANDS = {"+": 1, "1": 1, "+1": 1, "-": -1, "-1": -1}
+_LINES_AT_ONCE = 4096
 _MOST_OVERLAP = 30  # Bases that two parts of one CDS share at most, as at a frameshift.
 
 
@@ -178,12 +179,16 @@ def read(source: Source, on_contigs: OnContigs | None = None) -> Iterator[Cds]:
     features: list[Cds] = []  # Since the last ##FASTA.
 
     def sequences(first: str) -> Iterator[str]:
-        yield first + "\n"
+        some = [first]
         for number, line in lines:
-            if line.startswith("#") or line.count("\t") >= 8:
+            if line[:1] == "#" or ("\t" in line and line.count("\t") >= 8):
                 pending.append((number, line))
-                return
-            yield line + "\n"
+                break
+            some.append(line)
+            if len(some) == _LINES_AT_ONCE:
+                yield "\n".join(some) + "\n"
+                some = []
+        yield "\n".join(some) + "\n"
 
     while numbered := pending.pop() if pending else next(lines, None):
         number, line = numbered

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import accumulate, islice, pairwise, product
 
 import numpy as np
 from Bio.Data import CodonTable, IUPACData
@@ -16,11 +16,12 @@ DEFAULT_CODE = 11  # It differs from the standard code only in its start codons.
 _CODES_BY_SENSE = {("TGA",): 4, ("TAG",): 15, ("TAA",): 6, ("TAA", "TAG"): 6}
 _READ_THROUGH, _STILL_ENDING = 0.2, 0.02  # Shares of the genes with such a codon inside, and at their end.
 
+_GENES_AT_ONCE = 128
 _BASES = "ACGTRYKMSWBDHVN"
 _NUMBERS = np.array([_BASES.find(chr(byte)) % len(_BASES) for byte in range(256)], np.uint16)
 _COMPLEMENT = str.maketrans("ACGTRYKMBDHV", "TGCAYRMKVHDB")
 _TIDY = str.maketrans("acgturykmswbdhvnU", "ACGTTRYKMSWBDHVNT", " \t\n0123456789")
-_HEADER = re.compile(r"^>[ \t]*(\S*).*\n?", re.MULTILINE)
+_HEADER = re.compile(r">(?<![^\n]>)[ \t]*(\S*).*\n?")  # Opening with a literal, it is found far faster.
 
 
 def is_code(number: int) -> bool:
@@ -71,10 +72,11 @@ def span(parts: Sequence[Part], strand: int | None) -> tuple[int, int]:
 
 def translate(coding: dict[Cds, str], code: int | None) -> Counter[int]:
     """Give each CDS its translation, with * for a stop. Returns how many took each code that had to be inferred."""
-    codes = dict.fromkeys(coding, code) if code else _inferred(coding)
+    standard = dict(zip(coding, _each_translated(coding.values(), DEFAULT_CODE), strict=True))
+    codes = dict.fromkeys(coding, code) if code else _inferred(coding, standard)
     for cds, bases in coding.items():
         table = cds.genetic_code or codes.get(cds) or DEFAULT_CODE
-        protein = _amino_acids(bases, table)
+        protein = standard[cds] if table == DEFAULT_CODE else _amino_acids(bases, table)
         if not cds.lacks_start and bases[:3] in CodonTable.unambiguous_dna_by_id[table].start_codons:
             protein = "M" + protein[1:]
         cds.translation = protein[:-1].replace("*", cds.recoded_stop or "*") + protein[-1:]
@@ -82,9 +84,9 @@ def translate(coding: dict[Cds, str], code: int | None) -> Counter[int]:
     return Counter(filter(None, () if code else codes.values()))
 
 
-def _inferred(coding: dict[Cds, str]) -> dict[Cds, int | None]:
+def _inferred(coding: dict[Cds, str], standard: dict[Cds, str]) -> dict[Cds, int | None]:
     """For each genome or, since a metagenome mixes codes, for each of its contigs."""
-    stops = {cds: _stops(bases) for cds, bases in coding.items() if not (cds.genetic_code or cds.recoded_stop)}
+    stops = {cds: _stops(coding[cds], standard[cds]) for cds in coding if not (cds.genetic_code or cds.recoded_stop)}
     groups = defaultdict(list)
     for cds, found in stops.items():
         groups[cds.genome].append(found)
@@ -105,9 +107,9 @@ def _fitting_code(genes: list[tuple[list[str], str]]) -> int | None:
     return _CODES_BY_SENSE.get(tuple(sense))
 
 
-def _stops(bases: str) -> tuple[list[str], str]:
+def _stops(bases: str, standard: str) -> tuple[list[str], str]:
     """The standard code's stop codons before the last codon, and that codon."""
-    inner = re.finditer(r"\*(?!$)", _amino_acids(bases, DEFAULT_CODE))
+    inner = re.finditer(r"\*(?!$)", standard)
     return [bases[3 * stop.start() : 3 * stop.end()] for stop in inner], bases[-3:]
 
 
@@ -125,9 +127,17 @@ def _joined(parts: Sequence[Part], contig: str) -> str:
     return bases[: len(bases) - len(bases) % 3]
 
 
+def _each_translated(genes: Iterable[str], code: int) -> Iterator[str]:
+    """Many at a time, since a gene is too short to be worth an array."""
+    genes = iter(genes)
+    while some := list(islice(genes, _GENES_AT_ONCE)):
+        proteins, ends = _amino_acids("".join(some), code), accumulate((len(bases) // 3 for bases in some), initial=0)
+        yield from (proteins[start:end] for start, end in pairwise(ends))
+
+
 def _amino_acids(bases: str, code: int) -> str:
-    first, second, third = _NUMBERS[np.frombuffer(bases.encode("ascii", "replace"), np.uint8)].reshape(-1, 3).T
-    return _table(code)[(first * len(_BASES) + second) * len(_BASES) + third].tobytes().decode()
+    first, second, third = _NUMBERS.take(np.frombuffer(bases.encode("ascii", "replace"), np.uint8)).reshape(-1, 3).T
+    return _table(code).take((first * len(_BASES) + second) * len(_BASES) + third).tobytes().decode()
 
 
 @cache
