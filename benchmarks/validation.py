@@ -7,6 +7,7 @@ part in question, on the other half of the folds.
 """
 
 import argparse
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from sklearn.exceptions import ConvergenceWarning
 
 from rmotif.calling.evidence import EvidenceCollector
 from rmotif.calling.features import Scanned
@@ -116,6 +118,7 @@ def main() -> None:
     print("| Setting |", *(f"F1 from {threshold} |" for threshold in THRESHOLDS), "Recall at 90% precision |")
     print("|---" * (len(THRESHOLDS) + 2) + "|")
     names = sorted(trials, key=_WITHHELD.__contains__)
+    warnings.simplefilter("ignore", ConvergenceWarning)  # `fit` does so too, but threads undo each other's filters.
     for name, row in zip(names, in_parallel(scores, [trials[name] for name in names], 2), strict=True):
         print(f"| {name} | {row} |")
 

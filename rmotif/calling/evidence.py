@@ -22,6 +22,7 @@ from rmotif.search.sensitivity import FAST, THOROUGH
 
 _SURE_SCORE = 2.0  # Half bits per residue of the protein: about 45% identity.
 _MIN_PROMISING = 66  # Half bits: more than chance usually gives.
+_MIN_DOMAIN = 100  # Residues.
 
 
 class EvidenceCollector:
@@ -34,18 +35,35 @@ class EvidenceCollector:
         )
 
     def scan(self, part: pa.Table, fast: bool = False) -> Scanned:
-        """The hits of a query that resembles an enzyme, but nothing closely, are lengthened, unless `fast`."""
         targets, queries = self.library.targets, encode(part["sequence"])
-        searched, lengths = masked(queries), np.diff(queries.offsets)
+        searched = masked(queries)
         found = scan(targets, searched, FAST if fast else THOROUGH)
-        if not fast:
-            hits = found.hits
-            is_enzyme = self.complete.labels.by_family.is_enzyme[hits["family"]]
-            unsure = _any(found, is_enzyme & (hits["score"] >= _MIN_PROMISING), len(part))
-            unsure &= ~_any(found, hits["score"] >= _SURE_SCORE * lengths[hits["query"]], len(part))
-            found = link(targets, searched, found, unsure)
+        found = link(targets, searched, found, self._to_lengthen(found, np.diff(queries.offsets), fast))
         fragments = frozen(np.asarray(part["fragment"].fill_null(False)))
         return Scanned(queries, found, measure(targets, queries, found), fragments, fast)
+
+    def _to_lengthen(self, found: Hits, lengths: np.ndarray, fast: bool) -> np.ndarray:
+        """Queries whose close hit breaks off, as at an intein; unless `fast`, also those with only remote enzymes."""
+        hits, first_column = found.hits, self.library.alignments.first_column
+        family, length = hits["family"], lengths[hits["query"]]
+        is_enzyme, width = (
+            self.complete.labels.by_family.is_enzyme[family],
+            first_column[family + 1] - first_column[family],
+        )
+        before = np.minimum(hits["start"], hits["first_column"])
+        after = np.minimum(length - hits["end"], width - hits["end_column"])
+        is_close = hits["score"] >= _SURE_SCORE * (hits["end"] - hits["start"])
+        is_broken = (
+            is_enzyme
+            & is_close
+            & (hits["end"] - hits["start"] >= _MIN_DOMAIN)
+            & (np.maximum(before, after) >= _MIN_DOMAIN)
+        )
+        broken = _any(found, is_broken, len(lengths))
+        if fast:
+            return broken
+        promising = _any(found, is_enzyme & (hits["score"] >= _MIN_PROMISING), len(lengths))
+        return broken | (promising & ~_any(found, hits["score"] >= _SURE_SCORE * length, len(lengths)))
 
     def contexts(self, parts: list[pa.Table], threads: int) -> list[Context]:
         """For the parts of a table of queries. Rules are matched in one go, which is far cheaper."""

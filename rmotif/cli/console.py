@@ -112,8 +112,13 @@ class TerminalProgress(Progress):
     _SECONDS_BETWEEN_LINES = 30
     _SECONDS_WORTH_A_LINE = 2
 
+    def __init__(self) -> None:
+        self._last_note: str | None = None
+
     def note(self, message: str) -> None:
-        say(message)
+        if message != self._last_note:  # Two steps of one command may have the same caveat.
+            say(message)
+        self._last_note = message
 
     def task(self, description: str, total: Total = None, unit: str = "") -> AbstractContextManager[Advance]:
         return (self._bar if sys.stderr.isatty() else self._lines)(description, total, unit)

@@ -267,6 +267,18 @@ def test_a_subunit_needs_no_site_that_only_its_fused_relatives_have(tmp_path):
     assert trained_on(tmp_path, reference)(query=subunit)[0]["ec"] == "2.1.3.3"
 
 
+@pytest.mark.parametrize("fast", [False, True])
+def test_an_intein_in_the_only_relative_hides_no_site(tmp_path, fast):
+    enzyme, intein = of_ec("4.2.1.11")[0], of_ec("2.3.1.16")[0]
+    last = len(enzyme) + len(intein) - 40
+    trained_on(tmp_path, [("host", enzyme[:260] + intein + enzyme[260:], "4.2.1.11", f"ACT_SITE {last}")])
+    (tmp_path / "spliced.faa").write_text(f">spliced\n{enzyme}\n")
+    database = rmotif.open(tmp_path / "own.duckdb")
+    [row] = database.annotate(tmp_path / "spliced.faa", fast=fast).calls().to_pylist()
+    assert (row["ec"], row["lost_site"]) == ("4.2.1.11", None)
+    assert row["stop"] > len(enzyme) - 10
+
+
 def test_a_repeat_earns_nothing_from_an_enzyme_that_has_it(tmp_path):
     enzyme, repeat = of_ec("2.1.3.3")[0], "YSPTSPS" * 100
     annotate = trained_on(tmp_path, [("tailed", enzyme + repeat, "2.1.3.3")])
