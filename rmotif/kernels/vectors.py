@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -227,3 +228,50 @@ def count_equal(_: Any, left: Any, left_start: Any, right: Any, right_start: Any
         return builder.ctpop(builder.shl(equal, _larger(builder, beyond, word(0))))
 
     return types.int64(left, types.int64, right, types.int64, types.int64), generate
+
+
+@instruction
+def best_run(_: Any, table: Any, first: Any, width: Any, rows: Any, codes: Any, codes_start: Any, limit: Any) -> Any:
+    """The largest sum of consecutive scores, among `limit` of at most 64. Reads all 64.
+
+    Score i is table[first + width * codes[codes_start + i] + i], in an int8 table with a constant number of rows.
+    """
+    if not isinstance(rows, types.IntegerLiteral):
+        return None
+
+    def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
+        table_array, place, row_width, _, code_array, code_place, count = arguments
+        vector, pairs = ir.VectorType(cgutils.int8_t, BYTES_AT_ONCE), ir.VectorType(_SCORE, BYTES_AT_ONCE // 2)
+
+        def loaded(kind: types.Array, array: ir.Value, index: ir.Value) -> ir.Value:
+            return builder.load(
+                builder.bitcast(address(context, builder, kind, array, index), vector.as_pointer()), align=1
+            )
+
+        wanted, scores = loaded(codes, code_array, code_place), vector(None)
+        for row in range(rows.literal_value):
+            is_its = builder.icmp_unsigned("==", wanted, vector([row] * vector.count))
+            scores, place = (
+                builder.select(is_its, loaded(table, table_array, place), scores),
+                builder.add(place, row_width),
+            )
+        end = splat(builder, vector, builder.trunc(count, cgutils.int8_t))
+        within = builder.icmp_signed("<", vector(list(range(vector.count))), end)
+        both, byte = builder.bitcast(builder.select(within, scores, vector(None)), pairs), pairs([8] * pairs.count)
+        even, odd = builder.ashr(builder.shl(both, byte), byte), builder.ashr(both, byte)
+
+        # Stretches merge in pairs. Each has its sum, and its best run from the start, to the end, and anywhere.
+        larger, total = partial(_larger, builder), builder.add(even, odd)
+        head, tail = (larger(larger(one, pairs(None)), total) for one in (even, odd))
+        best = larger(head, tail)
+        for step in (1, 2, 4, 8, 16):
+            beside = ir.VectorType(cgutils.int32_t, pairs.count)([lane ^ step for lane in range(pairs.count)])
+            next_total, next_head, next_tail, next_best = (
+                builder.shuffle_vector(each, each, beside) for each in (total, head, tail, best)
+            )
+            best = larger(larger(best, next_best), builder.add(tail, next_head))
+            head, tail = larger(head, builder.add(total, next_head)), larger(next_tail, builder.add(tail, next_total))
+            total = builder.add(total, next_total)
+        return builder.sext(builder.extract_element(best, cgutils.int32_t(0)), ir.IntType(64))
+
+    return types.int64(table, types.int64, types.int64, rows, codes, types.int64, types.int64), generate

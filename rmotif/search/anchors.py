@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rmotif.kernels.compiler import kernel
-from rmotif.kernels.vectors import BYTES_AT_ONCE, count_equal, prefetch
-from rmotif.search.alphabet import PAIR_SCORES
-from rmotif.search.banded import translated
+from rmotif.kernels.vectors import BYTES_AT_ONCE, best_run, count_equal, prefetch
+from rmotif.search.alphabet import SCORED
+from rmotif.search.banded import profile_for, translated
 from rmotif.search.chains import ANCHOR
 from rmotif.search.profiles import Columns
+from rmotif.search.screening import PADDING, prepare
 from rmotif.search.seeds import STEP, LookUp, SeedIndex, look_up, look_up_for
 from rmotif.search.sensitivity import Sensitivity
 from rmotif.search.words import LETTER_OF, QUERY_BLANK, SPAN, find_flanks, find_words
@@ -29,6 +30,8 @@ class Anchoring(NamedTuple):
     """Working memory for `find_anchors`, and its results."""
 
     letters: np.ndarray
+    padded: np.ndarray
+    own_profile: np.ndarray  # Of the query, padded.
     look_up: LookUp
     anchors: np.ndarray
     latest: np.ndarray  # Per family, its latest anchor. The caller sets it back to -1.
@@ -39,6 +42,8 @@ def anchoring_for(columns: Columns, longest: int) -> Anchoring:
     families = len(columns.diversity)
     return Anchoring(
         np.empty(longest + BYTES_AT_ONCE, np.uint8),
+        np.empty(longest + 2 * PADDING, np.uint8),
+        profile_for(longest + 2 * PADDING),
         look_up_for(len(columns.letter), longest),
         np.empty(_ANCHORS_PER_RESIDUE * (longest + STEP), ANCHOR),
         np.full(families, -1, np.int32),
@@ -56,6 +61,7 @@ def find_anchors(
     work: Anchoring,
 ) -> int:
     """Link each family's anchors from work.latest. Returns how many families have any."""
+    prepare(sequence, work.padded, work.own_profile)
     translated(sequence, LETTER_OF, np.int64(0), work.letters, np.int64(0))
     words = work.look_up.words[: max(len(sequence) - SPAN + 1, 0)]
     find_words(work.letters[: len(sequence)], words)
@@ -107,7 +113,13 @@ def _link(
             unseen = anchors[earlier].position + _AFTER
             if position + SPAN <= unseen:
                 continue
-        score = _extend(sequence, consensus[first_column[family] : first_column[family + 1]], position, diagonal)
+        score = _extend(
+            work.own_profile,
+            len(sequence),
+            consensus[first_column[family] : first_column[family + 1]],
+            position,
+            diagonal,
+        )
         if score < _MIN_ANCHOR or count == len(anchors):
             continue
         best = max(best, score)
@@ -141,13 +153,8 @@ def _sift(matches: np.ndarray, letters: np.ndarray, first_column: np.ndarray, co
 
 
 @kernel
-def _extend(sequence: np.ndarray, columns: np.ndarray, position: int, diagonal: int) -> int:
-    """The best ungapped score against the consensus, in a window around a seed."""
+def _extend(profile: np.ndarray, length: int, consensus: np.ndarray, position: int, diagonal: int) -> int:
+    """The best ungapped score of a query, given as its own profile, in a window around a seed."""
     start = max(position - _BEFORE, 0, -diagonal)
-    end = min(position + _AFTER, len(sequence), len(columns) - diagonal)
-    left, right = sequence[start:end], columns[start + diagonal : end + diagonal]
-    best = running = 0
-    for step in range(len(left)):
-        running = max(running + PAIR_SCORES[np.uint32(left[step] << 5 | right[step])], 0)
-        best = max(best, running)
-    return best
+    end = min(position + _AFTER, length, len(consensus) - diagonal)
+    return best_run(profile, PADDING + start, length + 2 * PADDING, SCORED, consensus, start + diagonal, end - start)

@@ -58,7 +58,7 @@ def summarise(alignments: Alignments, threads: int) -> Columns:
     total = int(widths.sum())
     columns = Columns(
         np.zeros(SCORED * total + 2 * MARGIN, np.int8),
-        np.empty(total, np.uint8),
+        np.zeros(total + MARGIN, np.uint8),
         np.full(total + MARGIN, FAMILY_BLANK, np.uint8),
         np.empty(total, np.uint32),
         np.empty(total, np.int8),

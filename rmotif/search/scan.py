@@ -7,11 +7,11 @@ import numpy as np
 from rmotif.kernels.compiler import kernel
 from rmotif.search.alphabet import Sequences
 from rmotif.search.anchors import Anchoring, anchoring_for, find_anchors
-from rmotif.search.banded import Band, align, band_for, profile_for
+from rmotif.search.banded import Band, align, band_for
 from rmotif.search.chains import chain, follow
 from rmotif.search.hits import HIT, Hits
 from rmotif.search.profiles import Alignments, Columns, profile_base
-from rmotif.search.screening import PADDING, prepare, rough_score
+from rmotif.search.screening import rough_score
 from rmotif.search.seeds import SeedIndex
 from rmotif.search.sensitivity import FAST, Sensitivity
 
@@ -35,8 +35,6 @@ class _Work(NamedTuple):
     anchoring: Anchoring
     shortlist: np.ndarray
     band: Band
-    padded: np.ndarray  # This and the next are the query, for screening.
-    own_profile: np.ndarray
 
 
 def scan(
@@ -52,8 +50,6 @@ def scan(
         anchoring_for(columns, longest),
         np.empty(_shortlist_size(longest, depth), _SHORTLISTED),
         band_for(longest),
-        np.empty(longest + 2 * PADDING, np.uint8),
-        profile_for(longest + 2 * PADDING),
     )
     # Room for the worst case; the pages that stay untouched cost nothing.
     hits = np.empty(int(_shortlist_size(lengths, depth).sum()), HIT)
@@ -86,20 +82,17 @@ def _scan(
         touched = find_anchors(sequence, seeds, first_column, columns, sensitivity, anchoring)
         ranked = _rank(anchoring, touched, sensitivity.min_chain, shortlist[: depth * (4 + len(sequence) // 200)])
         chosen = shortlist[: _choose(anchoring.anchors, shortlist[:ranked], sensitivity, len(sequence), band.guide)]
-        prepared = False
         first_hit, limit = count, used + depth * len(sequence) // 2
         for candidate in chosen:
             family = np.int64(candidate.family)
             base, width = profile_base(first_column, family), first_column[family + 1] - first_column[family]
             anchors = follow(anchoring.anchors, np.int64(candidate.anchor), band.guide)
             if candidate.total < _BEYOND_CHANCE:
-                if not prepared:
-                    prepare(sequence, work.padded, work.own_profile)
                 consensus, (position, diagonal) = (
                     columns.consensus[first_column[family] :][:width],
                     band.guide[anchors // 2],
                 )
-                prepared, rough = True, rough_score(work.own_profile, len(sequence), consensus, position, diagonal)
+                rough = rough_score(anchoring.own_profile, len(sequence), consensus, position, diagonal)
                 if rough < sensitivity.min_rough_score:
                     continue
             score, pieces = align(sequence, profile, base, width, band, anchors, segments[used:])

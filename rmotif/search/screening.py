@@ -25,7 +25,7 @@ def prepare(sequence: np.ndarray, padded: np.ndarray, profile: np.ndarray) -> No
 @kernel
 def rough_score(profile: np.ndarray, length: int, consensus: np.ndarray, position: int, diagonal: int) -> int:
     """In 32 diagonals, with a gap moving one diagonal a column, so that no lane waits for its neighbour."""
-    even = odd = even_gap = odd_gap = highest = filled(0)
+    even = odd = even_paired = odd_paired = even_gap = odd_gap = highest = zero = filled(0)
     extend, gap = filled(1), filled(GAP_OPEN + 1)
     first, end = max(position - _AROUND, -LANES) + diagonal, min(position + _AROUND, length + LANES) + diagonal
     for column in range(max(first, 0), min(end, len(consensus))):
@@ -33,10 +33,11 @@ def rough_score(profile: np.ndarray, length: int, consensus: np.ndarray, positio
             profile, consensus[np.uint64(column)] * (length + 2 * PADDING) + PADDING + column - diagonal - LANES
         )
         from_even, from_odd = (
-            larger(minus(even_gap, extend), minus(even, gap)),
-            larger(minus(odd_gap, extend), minus(odd, gap)),
+            larger(minus(even_gap, extend), minus(even_paired, gap)),
+            larger(minus(odd_gap, extend), minus(odd_paired, gap)),
         )
         even_gap, odd_gap = larger(from_odd, shifted(from_odd, 1)), larger(from_even, shifted(from_even, -1))
-        even, odd = larger(plus(even, even_bytes(gains)), even_gap), larger(plus(odd, odd_bytes(gains)), odd_gap)
+        even_paired, odd_paired = larger(plus(even, even_bytes(gains)), zero), larger(plus(odd, odd_bytes(gains)), zero)
+        even, odd = larger(even_paired, even_gap), larger(odd_paired, odd_gap)
         highest = larger(highest, larger(even, odd))
     return largest(highest)
