@@ -8,6 +8,7 @@ folder and used again; delete them after changing how training works.
 
 import argparse
 import gzip
+import os
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -81,6 +82,7 @@ class Comparison:
     def rmotif(self, split: Split, queries: Path, *options: str) -> tuple[list[Row], Measured]:
         """Into a fresh copy of the trained database, storing and writing included."""
         database, calls = shutil.copy(self.trained(split), self.folder / "copy.duckdb"), self.folder / "calls.tsv"
+        os.sync()  # Or the run's first commit would pay for writing the copy.
         measured = measure(
             [RMOTIF, "annotate", queries, "-o", calls, "--db", database, "--threads", self.threads, *options]
         )
@@ -146,7 +148,7 @@ class Comparison:
             peer = aligners.diamond(queries)[1]
             rows.append((name, "DIAMOND", *cost(peer), ""))
             for tool, options in (("rmotif", ()), ("rmotif `--fast`", ("--fast",))):
-                own = sorted(self.rmotif(split, queries, *options)[1] for _ in range(3))[1]
+                own = sorted(self.rmotif(split, queries, *options)[1] for _ in range(5))[2]
                 rows.append(("", tool, *cost(own), f"{peer.seconds / own.seconds:.1f}"))
         show("Input", ("Tool", *_COST, "Times DIAMOND's speed"), rows)
 
