@@ -55,6 +55,7 @@ def time_stages(database: Path, file: Path, output: Path, fast: bool) -> Stages:
             conditions, request = current_conditions(connection, None, fast), Request((file,), output=output)
             run = StreamRun(writer, conditions, reading, Naming(str(file), None, False), Progress())
             table = stack.enter_context(open_output(connection, database, inputs, request, Progress()))
+            table.read_names(connection)
         stream, proteins = jobs.from_files(reading, conditions, ()), 0
         while True:
             with timed("read"):

@@ -22,20 +22,28 @@ from rmotif.constants import MIN_LENGTH
 from rmotif.kernels.arrays import offsets_of, sizes_of
 from rmotif.motifs.library import Library, library_of
 from rmotif.schemas import CALLS, CANDIDATES, ORDER, Annotated
+from rmotif.search.alphabet import Sequences, text_of
 from rmotif.store.connection import Connection
 
 PARTIAL_THRESHOLD = 0.5
 MIN_RUNNER_UP = 0.02
 _MIN_CUT_CONFIDENCE = 0.6  # For a missing catalytic region to be reported, and not just a shared accessory domain.
 _RESIDUES_PER_PART = 2_000_000
+_LAST_ROUNDS = (0.625, 0.25, 0.125)
 _MOST_THREADS_PER_CHUNK = 16  # Each part has a fixed cost in Python, which threads cannot share.
 
 
-def parts_of(queries: pa.Table, threads: int) -> list[pa.Table]:
-    """Consecutive parts with about as many residues each, in a number that keeps every thread busy."""
+def parts_of(queries: pa.Table, threads: int, tapering: bool = False) -> list[pa.Table]:
+    """Consecutive parts with about as many residues each, in a number that keeps every thread busy.
+
+    Where no other work follows, `tapering` makes the last ones smaller, so that the threads end together.
+    """
     before = offsets_of(np.asarray(pc.binary_length(queries["sequence"])) + 1)
-    count = threads * -(-before[-1] // (threads * _RESIDUES_PER_PART))
-    bounds = np.unique(np.searchsorted(before, np.linspace(0, before[-1], count + 1)))
+    rounds = [1.0] * -(-before[-1] // (threads * _RESIDUES_PER_PART))
+    if tapering and threads > 1 and before[-1] > threads * _RESIDUES_PER_PART // 2:
+        rounds[-1:] = _LAST_ROUNDS
+    ends = np.cumsum([0, *np.repeat(rounds, threads)])
+    bounds = np.unique(np.searchsorted(before, ends / ends[-1] * before[-1]))
     return [queries[start:end] for start, end in pairwise(bounds)]
 
 
@@ -63,13 +71,13 @@ class Annotator:
         with ThreadPoolExecutor(threads) as pool:
             return self.begin(queries, pool, threads)()
 
-    def begin(self, queries: pa.Table, pool: Executor, threads: int) -> Callable[[], Annotated]:
+    def begin(self, queries: pa.Table, pool: Executor, threads: int, is_last: bool = True) -> Callable[[], Annotated]:
         """Hand the work to a pool of so many threads. Returns the function that waits for the calls."""
         if not len(queries):
             return lambda: Annotated(CALLS.empty_table(), CANDIDATES.empty_table())
         first, copy_of = _distinct(queries)
         distinct = queries if len(first) == len(queries) else queries.take(first)
-        parts = parts_of(distinct, min(threads, _MOST_THREADS_PER_CHUNK))
+        parts = parts_of(distinct, min(threads, _MOST_THREADS_PER_CHUNK), tapering=is_last)
         contexts = pool.submit(self.collector.contexts, parts, 1)
 
         def annotate_part(number: int) -> Annotated:
@@ -171,6 +179,24 @@ def _library(model: Model, cache: bool) -> Library:
 
 def _distinct(queries: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     """The first row of each distinct query, and per row which distinct query it is."""
+    same_as, suspects = np.arange(len(queries)), _suspected_copies(text_of(queries["sequence"]))
+    if len(suspects):
+        kind = _keys(queries.take(suspects)).combine_chunks().dictionary_encode().indices.to_numpy()
+        same_as[suspects] = suspects[np.unique(kind, return_index=True)[1][kind]]
+    return np.unique(same_as, return_inverse=True)
+
+
+def _suspected_copies(sequences: Sequences) -> np.ndarray:
+    """Those that share their length and eight residues with another. Hashing all in full would take far longer."""
+    lengths, text = np.diff(sequences.offsets), sequences.residues
+    places = sequences.offsets[:-1, None] + lengths[:, None] * np.arange(8) // 8
+    sampled = text.take(places, mode="clip").view(np.int64).ravel() if len(text) else 0
+    _, kind, counts = np.unique((sampled + lengths) * (lengths > 0), return_inverse=True, return_counts=True)
+    return np.flatnonzero(counts[kind] > 1)
+
+
+def _keys(queries: pa.Table) -> pa.ChunkedArray:
+    """All that a call depends on, as text."""
     keys = queries["sequence"]
     if sizes_of(queries["interpro"]).any():
         keys = pc.binary_join_element_wise(keys, pc.binary_join(queries["interpro"], ",").fill_null(""), " ")
@@ -178,8 +204,7 @@ def _distinct(queries: pa.Table) -> tuple[np.ndarray, np.ndarray]:
         keys = pc.binary_join_element_wise(keys, pa.array(taxa).cast(pa.string()), " ")
     if pc.any(queries["fragment"]).as_py():
         keys = pc.binary_join_element_wise(keys, pc.if_else(queries["fragment"].fill_null(False), "<", ""), " ")
-    copy_of = keys.combine_chunks().dictionary_encode().indices.to_numpy()
-    return np.unique(copy_of, return_index=True)[1], copy_of
+    return keys
 
 
 def _for_every_copy(tables: tuple[pa.Table, ...], firsts: np.ndarray, copy_of: np.ndarray) -> pa.Table:

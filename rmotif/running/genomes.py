@@ -39,6 +39,7 @@ class Pack:
     genomes: list[Placed] = field(default_factory=list)
     taxa: list[pa.Table] = field(default_factory=list)  # Those first met in it, even by a genome that then failed.
     queries: pa.Table | None = None
+    is_last: bool = False
 
 
 class GenomeRun:
@@ -80,6 +81,7 @@ class GenomeRun:
                 size += _UNCHANGED_WEIGHS if placed.outcome == "unchanged" else sum(map(len, placed.chunks))
             queries = [chunk.queries(*assumed) for placed in pack.genomes for chunk in placed.chunks if len(chunk)]
             pack.queries = pa.concat_tables(queries).combine_chunks() if queries else None
+            pack.is_last = not self._waiting
             yield pack
 
     def drain(

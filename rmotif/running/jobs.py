@@ -23,10 +23,17 @@ class Job:
     is_stored: bool  # Whether an interrupted run has stored its calls already.
     expected: int | None  # Proteins in the whole input, as far as can be told by now.
 
+    @property
+    def is_last(self) -> bool:
+        return self.chunk.is_last
+
 
 class HasQueries(Protocol):
     @property
     def queries(self) -> pa.Table | None: ...
+
+    @property
+    def is_last(self) -> bool: ...
 
 
 Work = TypeVar("Work", bound=HasQueries)

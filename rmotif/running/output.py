@@ -23,14 +23,19 @@ from rmotif.writers.destination import as_destination
 _OF_THE_PROTEIN = ("description", "sequence", "contig", "gene_start", "gene_stop", "strand", "given_ecs")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Output:
     """Rows go to the `writer`, else to the list `held`; with neither, the store has them."""
 
-    names: Names | None  # None if no rows are wanted.
     writer: CallsWriter | None = None
     held: list[pa.Table] | None = None
     present_ecs: dict[str, str] = field(default_factory=dict)  # The present number of each transferred one.
+    names: Names | None = None
+
+    def read_names(self, connection: Connection) -> None:
+        """Before the first rows. It is a step of its own so that the search can begin meanwhile."""
+        if self.writer or self.held is not None:
+            self.names = Names.read(connection)
 
     def write(self, chunk: Chunk, calls: pa.Table, batch: str | None) -> None:
         proteins = chunk.proteins
@@ -70,7 +75,7 @@ def open_output(
     connection: Connection, database: Path, inputs: Inputs, request: Request, progress: Progress
 ) -> Iterator[Output]:
     if request.output is None:
-        yield Output(None) if request.store else Output(Names.read(connection), held=[])
+        yield Output(held=None if request.store else [])
         return
     locations = [source.location for source in (*inputs.of_batch, *inputs.vocabularies)]
     if not inputs.proteins and request.batch:
@@ -89,7 +94,7 @@ def open_output(
     ) as writer:
         transferred = "SELECT ec, present_ec FROM present_ecs WHERE present_ec IS NOT NULL"
         present_ecs = dict(connection.execute(transferred).fetchall()) if writer.needs_proteins else {}
-        yield Output(Names.read(connection), writer, present_ecs=present_ecs)
+        yield Output(writer, present_ecs=present_ecs)
 
 
 def stored_rows(database: Path, batch: str, proteins: int) -> pa.Table:

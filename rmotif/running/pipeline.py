@@ -59,9 +59,11 @@ def annotate(path: Path, request: Request, progress: Progress) -> Summary:
                 jobs = stages.enter_context(ahead(jobs, feeds.budget.depth))  # Reads while the model opens.
                 with opening, store.session(write=False):
                     engine = stages.enter_context(_open_engine(connection, request, feeds.budget, progress))
+                    results = stages.enter_context(ahead(engine(jobs), feeds.budget.depth))
+                    output.read_names(connection)
                 if (inputs.proteins or request.genomes) and not request.store:
                     database.close()  # A long run keeps no writer out.
-                return stages.enter_context(ahead(engine(jobs), feeds.budget.depth))
+                return results
 
             genomes: tuple[GenomeOutcome, ...] = ()
             if request.genomes:

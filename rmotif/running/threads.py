@@ -23,7 +23,7 @@ def open_threads(connection: Connection, budget: Budget, fast: bool) -> Iterator
 
         def engine(jobs: Iterable[Work]) -> Iterator[tuple[Work, Annotated | None]]:
             begun = (
-                (job, None if job.queries is None else annotator.begin(job.queries, pool, budget.threads))
+                (job, None if job.queries is None else annotator.begin(job.queries, pool, budget.threads, job.is_last))
                 for job in jobs
             )
             waiting = stack.enter_context(ahead(begun, min(budget.depth, 1)))

@@ -56,6 +56,15 @@ def test_calls_depend_on_neither_threads_nor_the_other_proteins(annotator):
         assert annotator.annotate(table_of([sequences[place]])).calls.to_pylist() == expected
 
 
+def test_proteins_that_differ_in_one_residue_are_not_taken_for_copies(calls, sure):
+    sequence, _ = sure[0]
+    variants = [sequence[:place] + "W" + sequence[place + 1 :] for place in range(60, 66)]
+    sequences = ["", sequence, *variants, sequence, "", variants[0]]
+    together = [[row | {"row": 0} for row in rows] for rows in calls(sequences)]
+    assert together == [calls([each])[0] for each in sequences]
+    assert together[1] != together[2]
+
+
 def test_a_batchs_own_ecs_sites_and_names_change_nothing(trained, tmp_path):
     rows = list(sample.reference().values())[::30]
     misled = [
