@@ -20,9 +20,9 @@ def seen(monkeypatch):
     """The queries that reach the annotator."""
     queries, begin = [], Annotator.begin
 
-    def watched(self, table, pool, threads):
+    def watched(self, table, *arguments):
         queries.extend(table.to_pylist())
-        return begin(self, table, pool, threads)
+        return begin(self, table, *arguments)
 
     monkeypatch.setattr(Annotator, "begin", watched)
     return queries
