@@ -6,16 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rmotif.constants import MIN_LENGTH, REFERENCE
+from rmotif.constants import REFERENCE
 from rmotif.errors import RmotifError
 from rmotif.kernels.arrays import sizes_of
 from rmotif.store import batches
 from rmotif.store.connection import Connection
 from rmotif.store.selection import unknown_batch
-from rmotif.store.statements import statement
 from rmotif.studies.held_out import folds_of
 from rmotif.studies.paper_2006 import CANDIDATES
-from rmotif.training.reference import is_enzyme, read_reference
+from rmotif.training.reference import is_enzyme, read_proteins, read_reference
 from rmotif.training.settings import TrainingSettings
 
 FUNGI = 4751
@@ -60,8 +59,7 @@ def _read_batch(connection: Connection, batch: str) -> pa.Table:
         raise RmotifError(f"The rules are learned from `{REFERENCE}`. Leave out --batch to test on a held-out part.")
     if batches.find(connection, batch) is None:
         raise unknown_batch(connection, batch)
-    parameters = {"batch": batch, "min_length": MIN_LENGTH, "fragments": True, "unreviewed": True}
-    return connection.sql(statement("training/reference"), params=parameters).to_arrow_table()
+    return read_proteins(connection, batch, fragments=True, unreviewed=True)
 
 
 def _with_entries(proteins: pa.Table, batch: str) -> pa.Table:

@@ -7,20 +7,26 @@ from rmotif.calling.lineages import broad_clades
 from rmotif.constants import MIN_LENGTH, REFERENCE
 from rmotif.errors import RmotifError
 from rmotif.kernels.arrays import sizes_of
+from rmotif.store import batches
 from rmotif.store.connection import Connection, scratch
 from rmotif.store.statements import statement
 from rmotif.training.settings import TrainingSettings
 
+_READ_AT_ONCE = 65_536  # Proteins. DuckDB cannot spill the lists that it gathers for them.
+
 
 def read_reference(connection: Connection, settings: TrainingSettings) -> pa.Table:
+    return read_proteins(connection, REFERENCE, settings.include_fragments, settings.include_unreviewed)
+
+
+def read_proteins(connection: Connection, batch: str, fragments: bool, unreviewed: bool) -> pa.Table:
     """The table that sql/training/reference.sql describes."""
-    parameters = {
-        "batch": REFERENCE,
-        "min_length": MIN_LENGTH,
-        "fragments": settings.include_fragments,
-        "unreviewed": settings.include_unreviewed,
-    }
-    return connection.sql(statement("training/reference"), params=parameters).to_arrow_table().combine_chunks()
+    chosen = {"batch": batch, "min_length": MIN_LENGTH, "fragments": fragments, "unreviewed": unreviewed}
+    batch_key, query = batches.find(connection, batch), statement("training/reference")
+    count = 0 if batch_key is None else batches.counts(connection, batch_key).proteins
+    ranges = [{"first": first, "last": first + _READ_AT_ONCE - 1} for first in range(0, count + 1, _READ_AT_ONCE)]
+    parts = [connection.sql(query, params=chosen | each).to_arrow_table() for each in ranges]
+    return pa.concat_tables(parts).combine_chunks()
 
 
 def require_enzymes(proteins: pa.Table) -> None:

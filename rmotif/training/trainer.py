@@ -58,11 +58,14 @@ class Trainer:
         with self.progress.task("Finding families and motifs"):
             motifs, library, decoys = self.motifs(proteins)
         with self.progress.task("Mining rules"):
-            rules, transactions = self.rules(proteins, motifs, library)
-        del library  # Quick to rebuild, and as large as each fold's own.
+            transactions = self.transactions(proteins, motifs, library)
+            del library  # Quick to rebuild, and as large as each fold's own.
+            _release_memory()
+            rules = mine(transactions, self.settings.rules, self.vocabulary, self.discovery.threads)
         folds, examples = folds_of(proteins), []
         with self.progress.task("Testing on held-out proteins", len(folds)) as advance:
             for fold in folds:
+                _release_memory()
                 examples += self.examples(proteins, fold, decoys)
                 advance(1)
         with self.progress.task("Fitting the classifier"):
@@ -80,15 +83,18 @@ class Trainer:
     def motifs(self, proteins: pa.Table, suspects: np.ndarray | None = None) -> tuple[MotifTables, Library, np.ndarray]:
         """Also gives the hashes of the non-enzymes that resemble enzymes. Only `suspects` are tried, if given."""
         distinct = distinct_proteins(proteins)
+        del proteins
+        _release_memory()
         enzyme, hashes = is_enzyme(distinct), distinct["sequence_hash"].to_numpy()
         tables, draft = self.discovery.enzyme_families(distinct.filter(enzyme))
         decoys = ~enzyme if suspects is None else ~enzyme & np.isin(hashes, suspects)
         decoys[decoys] = self.discovery.lookalikes(draft, distinct["sequence"].filter(decoys))
         tables = self.discovery.with_decoys(tables, draft, distinct.filter(decoys))
         del draft, distinct
+        _release_memory()
         return *self.discovery.finished(tables), hashes[decoys]
 
-    def rules(self, proteins: pa.Table, motifs: MotifTables, library: Library) -> tuple[RuleSet, pa.Table]:
+    def transactions(self, proteins: pa.Table, motifs: MotifTables, library: Library) -> pa.Table:
         threads, enzyme_family = self.discovery.threads, is_enzyme(motifs.families)
 
         def itemise(part: pa.Table) -> pa.Array:
@@ -98,8 +104,7 @@ class Trainer:
         items = proteins["interpro"]
         if self.settings.rules.motif_items:
             items = pa.chunked_array(in_parallel(itemise, parts_of(proteins, threads), threads))
-        transactions = proteins.select(["ordinal", "ecs", "lineage"]).append_column("items", items)
-        return mine(transactions, self.settings.rules, self.vocabulary, threads), transactions
+        return proteins.select(["ordinal", "ecs", "lineage"]).append_column("items", items)
 
     def entry_rules(self, proteins: pa.Table) -> RuleSet:
         """Only the rules of InterPro entries, which are the ones behind calls."""
@@ -108,9 +113,18 @@ class Trainer:
         return mine(transactions.select(TRANSACTIONS.names), settings, self.vocabulary, self.discovery.threads)
 
     def examples(self, proteins: pa.Table, fold: Fold, decoys: np.ndarray) -> list[Examples]:
-        kept = proteins.filter(~fold.hidden)
-        if not len(fold.queries) or not is_enzyme(kept).any():
+        if not len(fold.queries) or not is_enzyme(proteins)[~fold.hidden].any():
             return []
-        motifs, library, _ = self.motifs(kept, decoys)
-        collector = EvidenceCollector(library, motifs.families, self.entry_rules(kept), {})
+        # Rules come first, so that mining and the library do not need their memory at the same time.
+        rules = self.entry_rules(proteins.drop_columns(["sequence", "sites"]).filter(~fold.hidden))
+        motifs, library, _ = self.motifs(proteins.drop_columns("interpro").filter(~fold.hidden), decoys)
+        collector = EvidenceCollector(library, motifs.families, rules, {})
+        del motifs
+        _release_memory()
         return examples_of(collector, proteins.take(fold.queries), fold.group, self.discovery.threads)
+
+
+def _release_memory() -> None:
+    """Arrow and the C library each keep what was freed, which the other cannot use."""
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()

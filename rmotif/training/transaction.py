@@ -30,7 +30,7 @@ _TOO_SMALL = (
 )
 _SECONDS = 120  # Roughly what it takes, and so what a copy of the database may cost that keeps it readable meanwhile.
 _PROGRAM_BYTES = 600_000_000
-_BYTES_PER_RESIDUE = 14  # At the peak, outside DuckDB.
+_BYTES_PER_RESIDUE, _WHILE_MINING = 15, 9  # Outside DuckDB: at the peak, and when DuckDB has its own.
 _BYTES_PER_THREAD = 150_000_000  # Of DuckDB's, which it cannot spill.
 _LEAST_FOR_DUCKDB, _ENOUGH_FOR_DUCKDB = 300_000_000, 1_000_000_000
 
@@ -77,7 +77,8 @@ def train(
                 raise RmotifError(question)
             residues, fingerprint = connection.execute(statement("running/reference_size")).fetchall()[0]
             _require_memory(granted, residues)
-            _limit(connection, *_for_duckdb(granted - _BYTES_PER_RESIDUE * residues // 2, residues, threads))
+            for_duckdb, threads = _for_duckdb(granted - _WHILE_MINING * residues, residues, threads)
+            _limit(connection, for_duckdb, threads)
             proteins = read_reference(connection, settings)
 
             from rmotif.calling import cache  # These need numba, which the demo first sets compiling on another core.
@@ -85,9 +86,8 @@ def train(
             from rmotif.motifs.library import library_of
             from rmotif.training.trainer import trainer
 
-            at_the_peak, threads = _for_duckdb(granted - _BYTES_PER_RESIDUE * residues, residues, threads)
             learner = trainer(connection, settings, threads, progress)
-            with small_cache(connection), scratch_within(at_the_peak, writer.folder):
+            with small_cache(connection), scratch_within(for_duckdb, writer.folder):
                 model, transactions, calibrated, clades_held_out = learner.train(proteins)
             with progress.task("Storing the model"):
                 cache.write(model.model_id, model.tables, library_of(model.motifs, threads))
@@ -117,7 +117,7 @@ def _require_memory(granted: int, residues: int) -> None:
 
 def _for_duckdb(free: int, residues: int, threads: int) -> tuple[int, int]:
     """Bytes and threads for a connection, of which one works at a time. More memory would only be filled with cache."""
-    memory = min(free - _PROGRAM_BYTES, max(_ENOUGH_FOR_DUCKDB, 5 * residues, _BYTES_PER_THREAD * threads))
+    memory = min(free - _PROGRAM_BYTES, max(_ENOUGH_FOR_DUCKDB, 8 * residues, _BYTES_PER_THREAD * threads))
     return memory, min(threads, memory // _BYTES_PER_THREAD)
 
 

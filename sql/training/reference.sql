@@ -1,5 +1,5 @@
--- One row per protein to learn from. A retired EC number counts as its successor or, lacking one, as the class
--- that it still tells.
+-- One row per protein to learn from, in a range of ordinals. A retired EC number counts as its successor or, lacking
+-- one, as the class that it still tells.
 WITH chosen AS (
     SELECT
         p.batch_key,
@@ -13,6 +13,7 @@ WITH chosen AS (
     WHERE
         b.name = $batch
         AND b.state = 'ready'
+        AND p.ordinal BETWEEN $first AND $last
         AND length(p.sequence) >= $min_length
         AND ($fragments OR p.fragment IS NOT TRUE)
         AND ($unreviewed OR p.reviewed IS NOT FALSE)
@@ -24,7 +25,7 @@ ecs AS (
         list_sort(list_distinct(list(coalesce(r.stand_in, e.ec)))) AS ecs
     FROM stored_ecs AS e
     LEFT JOIN ec_stand_ins AS r ON e.ec = r.ec
-    WHERE e.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen)
+    WHERE e.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen) AND e.ordinal BETWEEN $first AND $last
     GROUP BY e.ordinal
 ),
 
@@ -33,7 +34,7 @@ entries AS (
         h.ordinal,
         list_sort(list_distinct(list(h.interpro_id))) AS interpro
     FROM stored_interpro_hits AS h
-    WHERE h.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen)
+    WHERE h.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen) AND h.ordinal BETWEEN $first AND $last
     GROUP BY h.ordinal
 ),
 
@@ -42,7 +43,7 @@ site_lists AS (
         s.ordinal,
         list_sort(list({ 'position': (s.start + s.stop) // 2, 'kind': s.kind, 'description': s.description })) AS sites
     FROM stored_sites AS s
-    WHERE s.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen)
+    WHERE s.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen) AND s.ordinal BETWEEN $first AND $last
     GROUP BY s.ordinal
 )
 

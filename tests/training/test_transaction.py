@@ -7,7 +7,9 @@ import rmotif
 from rmotif import RmotifError
 from rmotif.cli.app import main
 from rmotif.store import engine
-from rmotif.training import trainer
+from rmotif.store.connection import connect
+from rmotif.training import reference, trainer
+from rmotif.training.settings import TrainingSettings
 from tests import sample
 from tests.running.helpers import QUERIES, RMOTIF, fasta, records
 
@@ -61,6 +63,14 @@ def test_non_enzymes_are_declared_once_and_a_changed_reference_is_noticed(empty,
     assert is_said_to_be_behind()
     assert empty.train().proteins == 25
     assert not is_said_to_be_behind()
+
+
+def test_a_reference_read_in_ranges_is_the_reference_read_whole(trained_path, monkeypatch):
+    with connect(trained_path) as connection:
+        whole = reference.read_reference(connection, TrainingSettings())
+        monkeypatch.setattr(reference, "_READ_AT_ONCE", 500)
+        assert reference.read_reference(connection, TrainingSettings()) == whole
+    assert whole["protein_id"].to_pylist() == list(sample.reference())
 
 
 def test_training_keeps_to_its_memory(empty, few, no_learning, monkeypatch):
