@@ -145,7 +145,7 @@ def test_reactions_join_through_the_master_id_and_keep_splits_apart(run):
         "g|3",
         "RHEA:10000;RHEA:10016",
         "R00127;R01547",
-        "ADENYL-KIN-RXN",
+        "NAD+-KIN-RXN",
     ]
     assert (rows["4.3.3.7"]["rhea_ids"], rows["4.3.3.7"]["former_ecs"]) == ("RHEA:10012", "4.2.1.52;4.2.1.n9")
     assert (rows["1.1.1.27"]["former_ecs"], rows["1.1.1.27"]["split_from"]) == ("", "1.1.1.5")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from rmotif import ec
 from rmotif.readers.source import Source
@@ -17,7 +18,8 @@ def read_links(source: Source) -> Iterator[tuple[str, int, int, str, str]]:
     for number, cells in _rows(source, 4 if only else 5):
         if database := only or _DATABASES.get(cells[4].upper()):
             with source.parsing("this row", number):
-                other = ec.normalise(cells[3]) if database == "EC" else cells[3]
+                # Rhea escapes the + of a MetaCyc id as in a URL, sometimes twice.
+                other = ec.normalise(cells[3]) if database == "EC" else unquote(unquote(cells[3]))
                 yield source.format.name, _id(cells[2]), _id(cells[0]), database, other
 
 
