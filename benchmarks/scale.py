@@ -188,6 +188,7 @@ def estimate(bench: Bench, proteins: int) -> None:
     """The flat file repeats real entries, which are then searched only once, so FASTA's search time stands in."""
     plain, case = bench.folder / "entries.dat", Inputs(bench.corpus).cases()["UniProt flat"]
     case.write(plain, 1)
+    time_stages(bench.fresh_database(), plain, bench.folder / "stages.tsv", bench.fast)  # Compiles the reader.
     case.write(plain, round(FLAT_FILE_BYTES / plain.stat().st_size))
     with plain.open("rb") as source, xopen(bench.folder / "entries.dat.gz", "wb") as packed:
         shutil.copyfileobj(source, packed)
