@@ -142,8 +142,10 @@ class Inputs:
 
     def write_gff3(self, file: Path, copies: int) -> None:
         with file.open("w") as text:
-            for place, (name, _) in enumerate(self.proteins(copies), 1):
-                text.write(f"c1\ttool\tCDS\t{place}000\t{place}900\t.\t+\t0\tID={name};locus_tag={name};product=x\n")
+            stop = 0
+            for name, sequence in self.proteins(copies):
+                start, stop = stop + 100, stop + 102 + 3 * len(sequence)
+                text.write(f"c1\ttool\tCDS\t{start}\t{stop}\t.\t+\t0\tID={name};locus_tag={name};product=x\n")
 
     def write_interproscan_gff3(self, file: Path, copies: int) -> None:
         with file.open("w") as text:
