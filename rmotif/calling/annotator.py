@@ -29,7 +29,7 @@ PARTIAL_THRESHOLD = 0.5
 MIN_RUNNER_UP = 0.02
 _MIN_CUT_CONFIDENCE = 0.6  # For a missing catalytic region to be reported, and not just a shared accessory domain.
 _RESIDUES_PER_PART = 2_000_000
-_LAST_ROUNDS = (0.625, 0.25, 0.125)
+_LAST_ROUNDS = (0.625, 0.25, 0.125)  # Shares of a part.
 _MOST_THREADS_PER_CHUNK = 16  # Each part has a fixed cost in Python, which threads cannot share.
 
 

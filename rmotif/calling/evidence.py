@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from rmotif.calling.features import Context, FeatureExtractor, Scanned
 from rmotif.calling.labels import labels_of
+from rmotif.constants import MIN_DOMAIN
 from rmotif.kernels.arrays import frozen, sizes_of
 from rmotif.motifs.library import Library
 from rmotif.rules.matching import Matcher
@@ -22,7 +23,6 @@ from rmotif.search.sensitivity import FAST, THOROUGH
 
 _SURE_SCORE = 2.0  # Half bits per residue of the protein: about 45% identity.
 _MIN_PROMISING = 66  # Half bits: more than chance usually gives.
-_MIN_DOMAIN = 100  # Residues.
 
 
 class EvidenceCollector:
@@ -56,8 +56,8 @@ class EvidenceCollector:
         is_broken = (
             is_enzyme
             & is_close
-            & (hits["end"] - hits["start"] >= _MIN_DOMAIN)
-            & (np.maximum(before, after) >= _MIN_DOMAIN)
+            & (hits["end"] - hits["start"] >= MIN_DOMAIN)
+            & (np.maximum(before, after) >= MIN_DOMAIN)
         )
         broken = _any(found, is_broken, len(lengths))
         if fast:

@@ -28,6 +28,19 @@ def address(context: Any, builder: ir.IRBuilder, array_type: types.Array, array:
     return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
 
 
+def vector_at(
+    context: Any,
+    builder: ir.IRBuilder,
+    vector: ir.VectorType,
+    array_type: types.Array,
+    array: ir.Value,
+    index: ir.Value,
+) -> ir.Value:
+    """The vector that begins at array[index], which need not be aligned."""
+    pointer = builder.bitcast(address(context, builder, array_type, array, index), vector.as_pointer())
+    return builder.load(pointer, align=1)
+
+
 def splat(builder: ir.IRBuilder, vector: ir.VectorType, value: ir.Value) -> ir.Value:
     """A vector with this value in every lane."""
     first = builder.insert_element(vector(None), value, cgutils.int32_t(0))
@@ -83,8 +96,7 @@ def load(_: Any, array: Any, index: types.Integer) -> Any:
     """From array[index] on. From an int8 array, each lane takes two values: see `even_bytes` and `odd_bytes`."""
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
-        pointer = builder.bitcast(address(context, builder, array, *arguments), _VECTOR.as_pointer())
-        return builder.load(pointer, align=1)
+        return vector_at(context, builder, _VECTOR, array, *arguments)
 
     return _lanes()(array, types.int64), generate
 
@@ -200,11 +212,9 @@ def translate(_: Any, table: Any, table_start: Any, codes: Any, codes_start: Any
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> Any:
         vector = ir.VectorType(cgutils.int8_t, TABLE_SIZE)
-        *sources, target = (
-            builder.bitcast(address(context, builder, array, *arguments[2 * n : 2 * n + 2]), vector.as_pointer())
-            for n, array in enumerate((table, codes, out))
-        )
-        values, places = (builder.load(source, align=1) for source in sources)
+        values = vector_at(context, builder, vector, table, *arguments[:2])
+        places = vector_at(context, builder, vector, codes, *arguments[2:4])
+        target = builder.bitcast(address(context, builder, out, *arguments[4:]), vector.as_pointer())
         places, result = builder.and_(places, vector([TABLE_SIZE - 1] * TABLE_SIZE)), vector(None)
         for lane in map(cgutils.int32_t, range(TABLE_SIZE)):  # LLVM makes one byte shuffle of this.
             value = builder.extract_element(values, builder.extract_element(places, lane))
@@ -221,9 +231,9 @@ def count_equal(_: Any, left: Any, left_start: Any, right: Any, right_start: Any
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         vector, word = ir.VectorType(cgutils.int8_t, BYTES_AT_ONCE), ir.IntType(BYTES_AT_ONCE)
-        pointers = address(context, builder, left, *arguments[:2]), address(context, builder, right, *arguments[2:4])
-        loaded = [builder.load(builder.bitcast(pointer, vector.as_pointer()), align=1) for pointer in pointers]
-        equal = builder.bitcast(builder.icmp_unsigned("==", *loaded), word)
+        ours = vector_at(context, builder, vector, left, *arguments[:2])
+        theirs = vector_at(context, builder, vector, right, *arguments[2:4])
+        equal = builder.bitcast(builder.icmp_unsigned("==", ours, theirs), word)
         beyond = builder.sub(word(BYTES_AT_ONCE), arguments[4])
         return builder.ctpop(builder.shl(equal, _larger(builder, beyond, word(0))))
 
@@ -242,19 +252,11 @@ def best_run(_: Any, table: Any, first: Any, width: Any, rows: Any, codes: Any, 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         table_array, place, row_width, _, code_array, code_place, count = arguments
         vector, pairs = ir.VectorType(cgutils.int8_t, BYTES_AT_ONCE), ir.VectorType(_SCORE, BYTES_AT_ONCE // 2)
-
-        def loaded(kind: types.Array, array: ir.Value, index: ir.Value) -> ir.Value:
-            return builder.load(
-                builder.bitcast(address(context, builder, kind, array, index), vector.as_pointer()), align=1
-            )
-
-        wanted, scores = loaded(codes, code_array, code_place), vector(None)
+        wanted, scores = vector_at(context, builder, vector, codes, code_array, code_place), vector(None)
         for row in range(rows.literal_value):
             is_its = builder.icmp_unsigned("==", wanted, vector([row] * vector.count))
-            scores, place = (
-                builder.select(is_its, loaded(table, table_array, place), scores),
-                builder.add(place, row_width),
-            )
+            scores = builder.select(is_its, vector_at(context, builder, vector, table, table_array, place), scores)
+            place = builder.add(place, row_width)
         end = splat(builder, vector, builder.trunc(count, cgutils.int8_t))
         within = builder.icmp_signed("<", vector(list(range(vector.count))), end)
         both, byte = builder.bitcast(builder.select(within, scores, vector(None)), pairs), pairs([8] * pairs.count)

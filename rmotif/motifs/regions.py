@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from rmotif.constants import MIN_DOMAIN
+
 _MIN_SCORE = 120
-_MIN_DOMAIN = 100  # Columns that an enzyme needs.
 _MIN_RELATIVE_COVERED = 0.6  # For the hit to hold the relative's activity, where its sites do not tell.
 _MAX_SHARED = 0.3  # Of a region, for another enzyme to lie beside it and not on it.
 
@@ -35,7 +36,7 @@ def ec_regions(ecs: list[list[str]], widths: np.ndarray, hits: np.ndarray, sites
     covered = (hits["end_column"] - hits["first_column"]) / widths[hits["family"]]
     hits = hits[(hits["score"] >= _MIN_SCORE) & (covered >= _MIN_RELATIVE_COVERED)]
     bounds = np.searchsorted(hits["query"], np.arange(len(ecs) + 1))
-    for family in np.unique(hits["query"][hits["end"] - hits["start"] <= widths[hits["query"]] - _MIN_DOMAIN]).tolist():
+    for family in np.unique(hits["query"][hits["end"] - hits["start"] <= widths[hits["query"]] - MIN_DOMAIN]).tolist():
         own = hits[bounds[family] : bounds[family + 1]][["family", "start", "end", "first_column", "end_column"]]
         relatives = [
             _Relative(frozenset(ecs[other]), (start, end))
@@ -60,7 +61,7 @@ def _with_active_sites(ecs: list[list[str]], sites: list[list[int]], active: lis
 def _divide(
     numbers: list[str], width: int, relatives: list[_Relative], sites: list[int], active: list[int]
 ) -> list[Region]:
-    parts = [relative for relative in relatives if _size(relative.region) <= width - _MIN_DOMAIN]
+    parts = [relative for relative in relatives if _size(relative.region) <= width - MIN_DOMAIN]
     parts.sort(key=lambda part: len(part.numbers))
     # A fusion may be listed under one of its numbers, and a relative of the same length then gives it away.
     whole = (other.numbers for other in relatives if other not in parts and other.numbers >= set(numbers))
@@ -102,7 +103,7 @@ def _unexplained(placed: Iterable[Region], width: int) -> Region | None:
     """From the first to the last stretch that no relative accounts for and that is large enough to be an enzyme."""
     gaps, reached = [], 0
     for start, end in [*sorted(placed), (width, width)]:
-        if start - reached >= _MIN_DOMAIN:
+        if start - reached >= MIN_DOMAIN:
             gaps.append((reached, start))
         reached = max(reached, end)
     return (gaps[0][0], gaps[-1][1]) if gaps else None

@@ -32,9 +32,13 @@ class Output:
     present_ecs: dict[str, str] = field(default_factory=dict)  # The present number of each transferred one.
     names: Names | None = None
 
+    @property
+    def _wants_rows(self) -> bool:
+        return self.writer is not None or self.held is not None
+
     def read_names(self, connection: Connection) -> None:
         """Before the first rows. It is a step of its own so that the search can begin meanwhile."""
-        if self.writer or self.held is not None:
+        if self._wants_rows:
             self.names = Names.read(connection)
 
     def write(self, chunk: Chunk, calls: pa.Table, batch: str | None) -> None:
@@ -45,8 +49,9 @@ class Output:
 
     def write_rows(self, proteins: pa.Table, calls: pa.Table, batches: pa.Array) -> None:
         """A call's `row` is its protein's place in `proteins` and in `batches`, which holds the batches' names."""
-        if self.names is None or not len(calls):
+        if not (self._wants_rows and len(calls)):
             return
+        assert self.names
         wanted = _OF_THE_PROTEIN if self.writer and self.writer.needs_proteins else ()
         own = proteins.select(["protein_id", "note", *wanted]).take(calls["row"])
         reason, note = calls["reason"], own["note"]

@@ -50,7 +50,8 @@ def _without_gaps(sequence: np.ndarray, member: np.ndarray, guide: np.ndarray, s
     left, right = sequence[first:], member[first + diagonal :]
     length = min(len(left), len(right))
     spare = length - len(member) + _SHORT_END
-    if spare < 0 or 2 * _identical(left[:length], right) < length:
+    segments[0, 0], segments[0, 1], segments[0, 2] = first, first + diagonal, length
+    if spare < 0 or 2 * count_matches(sequence, member, segments[:1])[1] < length:
         return 0
     best = running = total = 0
     for step in range(length):
@@ -66,14 +67,6 @@ def _without_gaps(sequence: np.ndarray, member: np.ndarray, guide: np.ndarray, s
             trimmed -= PAIR_SCORES[np.uint32(left[end - 1] << 5 | right[end - 1])]
         total -= PAIR_SCORES[np.uint32(left[start] << 5 | right[start])]
     return 0
-
-
-@kernel
-def _identical(left: np.ndarray, right: np.ndarray) -> int:
-    count = 0
-    for step in range(len(left)):
-        count += left[step] == right[step]
-    return count
 
 
 @kernel

@@ -15,6 +15,7 @@ _UNALIGNED = 31
 _LONGEST_GAP = 45  # A longer one, as between linked HSPs, costs no more.
 _HOPELESS = 24  # A member that falls this many matches behind the nearest so far is not compared further.
 _MEMBERS_AHEAD, _FETCHED = 4, 448  # How early a member is fetched, and how many of its columns.
+_MOST_CELLS_FETCHED = 2048  # Of the next family, while this one is measured.
 
 MEASURES = np.dtype(
     [
@@ -84,9 +85,8 @@ def _prefetch_family(targets: Targets, family: int) -> None:
     for column in range(0, min(end - first, _FETCHED), BYTES_AT_ONCE):
         prefetch(targets.columns.expected, first + column)
     first_cell, end_cell = targets.alignments.first_cell[family], targets.alignments.first_cell[family + 1]
-    for cell in range(
-        first_cell, min(end_cell, first_cell + _MEMBERS_AHEAD * (end - first), first_cell + 2048), BYTES_AT_ONCE
-    ):
+    cells = min(end_cell - first_cell, _MEMBERS_AHEAD * (end - first), _MOST_CELLS_FETCHED)
+    for cell in range(first_cell, first_cell + cells, BYTES_AT_ONCE):
         prefetch(targets.alignments.cells, cell)
 
 

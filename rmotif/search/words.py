@@ -8,7 +8,7 @@ import numpy as np
 from llvmlite import ir
 
 from rmotif.kernels.compiler import cgutils, instruction, kernel, types
-from rmotif.kernels.vectors import address, splat
+from rmotif.kernels.vectors import splat, vector_at
 from rmotif.search.alphabet import AMINO_ACIDS
 
 GROUPS = ("ILVM", "FY", "W", "C", "G", "P", "H", "ST", "A", "DN", "EQ", "KR")
@@ -76,9 +76,9 @@ def matching_flanks(_: Any, planes: types.Array, first: Any, apart: Any, own: An
         vector = ir.VectorType(plane, FLANKS_AT_ONCE)
         differing = vector(None)
         for number in range(PLANES):
-            theirs = builder.bitcast(address(context, builder, planes, array, place), vector.as_pointer())
+            theirs = vector_at(context, builder, vector, planes, array, place)
             ours = splat(builder, vector, builder.trunc(builder.lshr(own, own.type(16 * number)), plane))
-            differing = builder.or_(differing, builder.xor(builder.load(theirs, align=2), ours))
+            differing = builder.or_(differing, builder.xor(theirs, ours))
             place = builder.add(place, apart)
         signature = ir.FunctionType(vector, [vector])
         count = cgutils.get_or_insert_function(builder.module, signature, f"llvm.ctpop.v{FLANKS_AT_ONCE}i16")

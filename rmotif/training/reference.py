@@ -21,8 +21,8 @@ def read_reference(connection: Connection, settings: TrainingSettings) -> pa.Tab
 
 def read_proteins(connection: Connection, batch: str, fragments: bool, unreviewed: bool) -> pa.Table:
     """The table that sql/training/reference.sql describes."""
-    chosen = {"batch": batch, "min_length": MIN_LENGTH, "fragments": fragments, "unreviewed": unreviewed}
     batch_key, query = batches.find(connection, batch), statement("training/reference")
+    chosen = {"batch_key": batch_key, "min_length": MIN_LENGTH, "fragments": fragments, "unreviewed": unreviewed}
     count = 0 if batch_key is None else batches.counts(connection, batch_key).proteins
     ranges = [{"first": first, "last": first + _READ_AT_ONCE - 1} for first in range(0, count + 1, _READ_AT_ONCE)]
     parts = [connection.sql(query, params=chosen | each).to_arrow_table() for each in ranges]

@@ -30,7 +30,7 @@ from rmotif.training.items import FAMILIES_ITEMISED, items_of
 from rmotif.training.reference import distinct_proteins, is_enzyme, require_enzymes
 from rmotif.training.settings import TrainingSettings
 
-_ITEMS = FAST._replace(depth=FAMILIES_ITEMISED, trailing=(0.35, 0.6))
+_ITEMS = FAST._replace(depth=FAMILIES_ITEMISED, trailing=(0.35, 0.6))  # Weaker rivals give items too.
 
 
 class Learned(NamedTuple):

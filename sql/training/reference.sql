@@ -11,8 +11,7 @@ WITH chosen AS (
     FROM stored_proteins AS p
     INNER JOIN stored_batches AS b ON p.batch_key = b.batch_key
     WHERE
-        b.name = $batch
-        AND b.state = 'ready'
+        p.batch_key = $batch_key
         AND p.ordinal BETWEEN $first AND $last
         AND length(p.sequence) >= $min_length
         AND ($fragments OR p.fragment IS NOT TRUE)
@@ -25,7 +24,7 @@ ecs AS (
         list_sort(list_distinct(list(coalesce(r.stand_in, e.ec)))) AS ecs
     FROM stored_ecs AS e
     LEFT JOIN ec_stand_ins AS r ON e.ec = r.ec
-    WHERE e.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen) AND e.ordinal BETWEEN $first AND $last
+    WHERE e.batch_key = $batch_key AND e.ordinal BETWEEN $first AND $last
     GROUP BY e.ordinal
 ),
 
@@ -34,7 +33,7 @@ entries AS (
         h.ordinal,
         list_sort(list_distinct(list(h.interpro_id))) AS interpro
     FROM stored_interpro_hits AS h
-    WHERE h.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen) AND h.ordinal BETWEEN $first AND $last
+    WHERE h.batch_key = $batch_key AND h.ordinal BETWEEN $first AND $last
     GROUP BY h.ordinal
 ),
 
@@ -43,7 +42,7 @@ site_lists AS (
         s.ordinal,
         list_sort(list({ 'position': (s.start + s.stop) // 2, 'kind': s.kind, 'description': s.description })) AS sites
     FROM stored_sites AS s
-    WHERE s.batch_key = (SELECT any_value(chosen.batch_key) FROM chosen) AND s.ordinal BETWEEN $first AND $last
+    WHERE s.batch_key = $batch_key AND s.ordinal BETWEEN $first AND $last
     GROUP BY s.ordinal
 )
 

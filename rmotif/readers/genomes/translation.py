@@ -72,7 +72,7 @@ def span(parts: Sequence[Part], strand: int | None) -> tuple[int, int]:
 
 def translate(coding: dict[Cds, str], code: int | None) -> Counter[int]:
     """Give each CDS its translation, with * for a stop. Returns how many took each code that had to be inferred."""
-    standard = dict(zip(coding, _each_translated(coding.values(), DEFAULT_CODE), strict=True))
+    standard = dict(zip(coding, _in_standard_code(coding.values()), strict=True))
     codes = dict.fromkeys(coding, code) if code else _inferred(coding, standard)
     for cds, bases in coding.items():
         table = cds.genetic_code or codes.get(cds) or DEFAULT_CODE
@@ -127,11 +127,12 @@ def _joined(parts: Sequence[Part], contig: str) -> str:
     return bases[: len(bases) - len(bases) % 3]
 
 
-def _each_translated(genes: Iterable[str], code: int) -> Iterator[str]:
+def _in_standard_code(genes: Iterable[str]) -> Iterator[str]:
     """Many at a time, since a gene is too short to be worth an array."""
     genes = iter(genes)
     while some := list(islice(genes, _GENES_AT_ONCE)):
-        proteins, ends = _amino_acids("".join(some), code), accumulate((len(bases) // 3 for bases in some), initial=0)
+        proteins = _amino_acids("".join(some), DEFAULT_CODE)
+        ends = accumulate((len(bases) // 3 for bases in some), initial=0)
         yield from (proteins[start:end] for start, end in pairwise(ends))
 
 

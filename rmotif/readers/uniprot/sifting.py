@@ -8,7 +8,7 @@ from llvmlite import ir
 
 from rmotif.kernels.arrays import frozen
 from rmotif.kernels.compiler import instruction, kernel, types
-from rmotif.kernels.vectors import BYTES_AT_ONCE, address, splat
+from rmotif.kernels.vectors import BYTES_AT_ONCE, splat, vector_at
 
 MARGIN = 5  # A line's code, and the blanks after it.
 # What is noted of a wanted line. It runs from START to STOP, and the indented lines under it to END.
@@ -38,7 +38,7 @@ def _before_newline(_: Any, text: Any, at: Any) -> Any:
 
     def generate(context: Any, builder: ir.IRBuilder, _: Any, arguments: Any) -> ir.Value:
         vector = ir.VectorType(ir.IntType(8), BYTES_AT_ONCE)
-        found = builder.load(builder.bitcast(address(context, builder, text, *arguments), vector.as_pointer()), align=1)
+        found = vector_at(context, builder, vector, text, *arguments)
         equal = builder.icmp_unsigned("==", found, splat(builder, vector, vector.element(_NEWLINE)))
         return builder.cttz(builder.bitcast(equal, ir.IntType(BYTES_AT_ONCE)), ir.IntType(1)(0))
 
